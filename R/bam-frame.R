@@ -1,0 +1,162 @@
+# The rows of a model: its frame, free of missing values, and summaries of its variables. The
+# user's columns are not copied unless rows or levels must go.
+
+model_rows <- function(formula, data, call, na_action, drop_levels) {
+  split <- split_formula(formula)
+  if (is.matrix(data)) {
+    data <- as.data.frame(data)
+  }
+  frame_call <- call[c(1, match(c("subset", "weights", "offset"), names(call), 0))]
+  frame_call[[1]] <- quote(stats::model.frame)
+  frame_call[c("formula", "data", "na.action")] <- list(split$fake.formula, quote(data), NULL)
+  frame <- blaming("The model's variables cannot be gathered", eval(frame_call))
+
+  frame <- drop_missing_rows(frame, na_action)
+  if (nrow(frame) < 2) {
+    abort("argument", "A model needs at least 2 complete rows, and the data have {nrow(frame)}.")
+  }
+  frame <- tidy_factors(frame, split$smooth.spec, drop_levels)
+  list(
+    formula = formula, split = split, frame = frame, extremes = finite_extremes(frame),
+    pterms = parametric_terms(split$pf, frame),
+    summaries = summarise_variables(split, data, frame)
+  )
+}
+
+split_formula <- function(formula) {
+  if (is.list(formula)) {
+    abort("unsupported", "`formula` is a list, and only one linear predictor is supported.")
+  }
+  if (!inherits(formula, "formula") || length(formula) != 3) {
+    abort_expecting("formula", "a formula with a response", formula)
+  }
+  split <- blaming("`formula` is not valid", {
+    if (length(attr(stats::terms(formula), "offset")) > 1) {
+      abort("unsupported", "`formula` has several `offset()` terms. Add them up in one.")
+    }
+    mgcv::interpret.gam(formula)
+  })
+  # mgcv pastes `by` into a formula, where an operator would take the other terms as its operand.
+  for (smooth in split$smooth.spec) {
+    if (grepl("^[^(`]*[-+*/^<>=!&|%:]", smooth$by)) {
+      abort("argument", "`by = {smooth$by}` in `{smooth$label}` must be inside `I()` or `factor()`.")
+    }
+  }
+  split
+}
+
+take_values <- function(x, rows) if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
+
+take_rows <- function(frame, rows) {
+  row_names <- if (.row_names_info(frame) < 0) rows else attr(frame, "row.names")[rows]
+  structure(
+    lapply(frame, take_values, rows),
+    row.names = if (is.unsorted(rows, strictly = TRUE)) seq_along(rows) else row_names,
+    terms = attr(frame, "terms"), class = "data.frame"
+  )
+}
+
+# anyNA() would build is.na() of a whole factor.
+has_missing <- function(x) {
+  if (is.factor(x)) sum(tabulate(x, nlevels(x))) < length(x) else anyNA(x)
+}
+
+drop_missing_rows <- function(frame, na_action) {
+  na_action <- blaming("`na.action` is not valid", match.fun(na_action %||% stats::na.pass))
+  incomplete <- vapply(frame, has_missing, TRUE)
+  if (!any(incomplete)) {
+    return(frame)
+  }
+  kind <- c("omit", "exclude")[c(
+    identical(na_action, stats::na.omit), identical(na_action, stats::na.exclude)
+  )]
+  if (length(kind) == 0) {
+    return(apply_na_action(frame, na_action, names(frame)[incomplete]))
+  }
+  complete <- stats::complete.cases(frame[incomplete])
+  omitted <- which(!complete)
+  names(omitted) <- attr(frame, "row.names")[omitted]
+  structure(take_rows(frame, which(complete)), na.action = structure(omitted, class = kind))
+}
+
+apply_na_action <- function(frame, na_action, incomplete) {
+  subject <- paste0("`na.action` failed on the missing values of `", incomplete[1], "`")
+  handled <- blaming(subject, na_action(frame))
+  left <- names(handled)[vapply(handled, has_missing, TRUE)]
+  if (length(left) > 0) {
+    abort("argument", "`{left[1]}` has missing values that `na.action` did not remove.")
+  }
+  structure(handled, terms = attr(frame, "terms"))
+}
+
+# Characters become factors, and so do logicals that a smooth takes as covariates.
+tidy_factors <- function(frame, smooths, drop_levels) {
+  covariates <- gsub("^`|`$", "", unlist(lapply(smooths, `[[`, "term")))
+  terms <- attr(frame, "terms")
+  for (name in names(frame)) {
+    x <- frame[[name]]
+    if (is.character(x) || (is.logical(x) && name %in% covariates)) {
+      frame[[name]] <- factor(x)
+      attr(terms, "dataClasses")[[name]] <- "factor" # nolint: object_name_linter.
+    } else if (is.factor(x) && drop_levels) {
+      frame[[name]] <- without_unused_levels(x, name)
+    }
+  }
+  attr(frame, "terms") <- terms
+  frame
+}
+
+without_unused_levels <- function(x, name) {
+  used <- tabulate(x, nlevels(x)) > 0
+  if (all(used)) {
+    return(x)
+  }
+  if (!is.null(attr(x, "contrasts"))) {
+    warn("The contrasts of `{name}` are dropped, because some of its levels have no rows.")
+  }
+  structure(cumsum(used)[x], levels = levels(x)[used], class = class(x))
+}
+
+# For each numeric column, the first rows that hold its least and its greatest value.
+finite_extremes <- function(frame) {
+  Map(frame, names(frame), f = function(x, name) {
+    if (is.factor(x) || is.logical(x)) {
+      return(NULL)
+    }
+    label <- sub("^\\((weights|offset)\\)$", "\\1", name)
+    if (!typeof(x) %in% c("double", "integer") || inherits(x, "integer64")) {
+      abort_expecting(label, "numeric, logical, character or a factor", x)
+    }
+    positions <- .Call(C_column_extremes, as_doubles(x))[1:2]
+    infinite <- Filter(is.infinite, .subset(x, positions))
+    if (length(infinite) > 0) {
+      abort("argument", "`{label}` must be finite, but it holds {infinite[1]}.")
+    }
+    if (is.matrix(x)) {
+      positions <- vapply(x[positions], function(value) min(row(x)[x == value]), 0)
+    }
+    if (is.numeric(x)) unname(positions)
+  })
+}
+
+# as.double() would copy a double column that has attributes.
+as_doubles <- function(x) if (is.double(x)) x else as.double(x)
+
+column_range <- function(x) {
+  x <- as_doubles(x)
+  unname(x[.Call(C_column_extremes, x)[1:2]])
+}
+
+# The terms of the parametric part, with what the whole frame has learnt about their variables.
+parametric_terms <- function(formula, frame) {
+  terms <- stats::terms(formula)
+  all_terms <- attr(frame, "terms")
+  positions <- match_variables(terms, frame)
+  classes <- attr(all_terms, "dataClasses")
+  extras <- which(names(classes) %in% c("(weights)", "(offset)"))
+  structure(
+    terms,
+    predvars = attr(all_terms, "predvars")[c(1, positions + 1)],
+    dataClasses = classes[c(positions, extras)]
+  )
+}

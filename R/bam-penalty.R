@@ -1,0 +1,125 @@
+# Smoothing parameters, and the penalties in the form of src/gam/penalty.h.
+
+# The log of the penalties' multipliers is `links %*% free + offsets`. A penalty whose multiplier is
+# fixed at zero is not `active`.
+smoothing_parameters <- function(smooths, sp) {
+  links <- lapply(smooths, function(smooth) smooth$L %||% diag(length(smooth$S)))
+  own <- vapply(links, ncol, 0L)
+  counts <- vapply(links, nrow, 0L)
+  owner <- rep(seq_along(smooths), own)
+  labels <- lapply(smooths, penalty_names)
+  values <- check_sp(sp %||% rep(-1, sum(own)), sum(own), "sp")
+  names(values) <- unlist(Map(utils::head, labels, own))
+
+  all_links <- matrix(0, sum(counts), sum(own))
+  by_smooth <- vector("list", length(smooths))
+  for (i in which(counts > 0)) {
+    if (!is.null(smooths[[i]]$sp)) {
+      values[owner == i] <- check_sp(smooths[[i]]$sp, own[i], paste0(smooths[[i]]$label, "$sp"))
+    }
+    last <- sum(counts[seq_len(i)])
+    all_links[last - counts[i] + seq_len(counts[i]), owner == i] <- links[[i]]
+    by_smooth[[i]] <- list(sp = values[owner == i], first.sp = last - counts[i] + 1, last.sp = last)
+  }
+  fixed <- values > 0
+  list(
+    links = all_links[, values < 0, drop = FALSE],
+    offsets = drop(all_links[, fixed, drop = FALSE] %*% log(values[fixed])),
+    active = rowSums(all_links[, values == 0, drop = FALSE] != 0) == 0,
+    free_names = names(values)[values < 0], names = unlist(labels), by_smooth = by_smooth
+  )
+}
+
+penalty_names <- function(smooth) {
+  count <- length(smooth$S)
+  if (count < 2) rep(smooth$label, count) else paste0(smooth$label, names(smooth$S) %||% 1:count)
+}
+
+check_sp <- function(sp, count, name) {
+  if (!is.numeric(sp) || length(sp) != count || !all(is.finite(sp))) {
+    abort_expecting(name, paste("a finite numeric vector of length", count), sp)
+  }
+  as.double(sp)
+}
+
+# For each smooth with an active penalty: its `first` coefficient, those `matrices` and their `ranks`.
+active_penalties <- function(smooths, active) {
+  penalties <- lapply(Filter(function(smooth) length(smooth$S) > 0, smooths), function(smooth) {
+    used <- which(active[smooth$first.sp:smooth$last.sp])
+    list(first = smooth$first.para, matrices = unname(smooth$S[used]), ranks = smooth$rank[used])
+  })
+  Filter(function(penalty) length(penalty$matrices) > 0, penalties)
+}
+
+penalty_blocks <- function(penalties) {
+  blocks <- vector("list", length(penalties))
+  for (i in seq_along(penalties)) {
+    penalty <- penalties[[i]]
+    # The levels of a `by` factor have the same penalties.
+    if (i == 1 || !identical(penalty$matrices, penalties[[i - 1]]$matrices)) {
+      form <- penalty_form(penalty$matrices, penalty$ranks)
+    }
+    blocks[[i]] <- c(list(first = penalty$first, size = nrow(penalty$matrices[[1]])), form)
+  }
+  blocks
+}
+
+is_diagonal <- function(x) sum(x != 0) == sum(diag(x) != 0)
+
+# Rotates a smooth's coefficients so that the null space of its penalties comes last and, if
+# possible, every penalty is diagonal.
+penalty_form <- function(matrices, ranks) {
+  if (all(vapply(matrices, is_diagonal, TRUE))) {
+    return(list(diagonals = lapply(matrices, diag)))
+  }
+  sizes <- vapply(matrices, norm, 0, "F")
+  total <- eigen(Reduce(`+`, Map(`/`, matrices, sizes)), symmetric = TRUE)
+  if (length(matrices) == 1) {
+    penalised <- seq_along(total$values) <= ranks & total$values > 0
+    return(list(rotation = total$vectors, diagonals = list(sizes * total$values * penalised)))
+  }
+  range <- total$values > total$values[1] * .Machine$double.eps^0.8
+  diagonalise_jointly(matrices, ranks, sizes, total, range) %||%
+    list(rotation = total$vectors, roots = Map(matrices, ranks, f = function(penalty, rank) {
+      penalty_root(penalty, rank) %*% total$vectors[, range, drop = FALSE]
+    }))
+}
+
+# Where their sum is the identity, two penalties always commute, and so do those of a tensor product.
+# The eigenvectors of a generic combination then diagonalise them all. NULL where that fails.
+diagonalise_jointly <- function(matrices, ranks, sizes, total, range) {
+  whitening <- t(t(total$vectors[, range, drop = FALSE]) / sqrt(total$values[range]))
+  combination <- Reduce(`+`, Map(`*`, matrices, log(seq_along(matrices) * pi) / sizes))
+  basis <- whitening %*% eigen(crossprod(whitening, combination %*% whitening), TRUE)$vectors
+  diagonals <- Map(matrices, ranks, f = function(penalty, rank) {
+    rotated <- crossprod(basis, penalty %*% basis)
+    diagonal <- diag(rotated)
+    kept <- base::rank(-diagonal, ties.method = "first") <= rank
+    diag(rotated)[kept] <- 0
+    if (max(abs(rotated)) < 1e-6 * min(diagonal[kept])) c(diagonal * kept, numeric(sum(!range)))
+  })
+  if (!any(vapply(diagonals, is.null, TRUE))) {
+    list(rotation = cbind(basis, total$vectors[, !range, drop = FALSE]), diagonals = diagonals)
+  }
+}
+
+# A matrix R of full row rank with R'R = penalty.
+penalty_root <- function(penalty, rank) {
+  parts <- eigen(penalty, symmetric = TRUE)
+  kept <- seq_along(parts$values) <= rank & parts$values > 1e-14 * parts$values[1]
+  sqrt(parts$values[kept]) * t(parts$vectors[, kept, drop = FALSE])
+}
+
+# A function from the diagonal of X'WX to the free parameters at which bam starts its search. The
+# criterion can have several minima, and the same start finds the same one.
+starting_rule <- function(penalties, links, offsets) {
+  matrices <- unlist(lapply(penalties, `[[`, "matrices"), recursive = FALSE)
+  firsts <- unlist(lapply(penalties, function(x) rep(x$first, length(x$matrices))))
+  function(diagonal) {
+    if (ncol(links) == 0) {
+      return(numeric())
+    }
+    root <- matrix(sqrt(pmax(diagonal, 1e-100)), nrow = 1)
+    qr.solve(links, log(mgcv::initial.sp(root, matrices, firsts)) - offsets)
+  }
+}

@@ -1,0 +1,105 @@
+# Builds a model's bases and penalties on a subsample, and numbers its coefficients.
+
+# Sums over rows fill a square matrix of this side, which takes 8 GiB.
+most_columns <- 32768
+
+check_columns <- function(columns, subject) {
+  if (columns > most_columns) {
+    abort(
+      "unsupported", "{subject} needs {format_count(columns)} columns,",
+      "and the limit is {format_count(most_columns)}."
+    )
+  }
+}
+
+set_up_model <- function(rows, settings) {
+  sample <- subsample(rows, settings$chunk_size)
+  parametric <- parametric_part(rows$pterms, sample)
+  groups <- lapply(rows$split$smooth.spec, construct_smooths, sample, settings)
+  smooths <- constrain_nested(unlist(groups, recursive = FALSE), parametric$matrix)
+
+  widths <- vapply(smooths, function(smooth) ncol(smooth$X), 0L)
+  count <- ncol(parametric$matrix) + sum(widths)
+  if (count == 0) {
+    abort("argument", "`formula` has no terms.")
+  }
+  # Like bam, use all rows where there are too few in the subsample and not many more in the data.
+  if (count >= settings$chunk_size && nrow(sample) < nrow(rows$frame) && nrow(rows$frame) <= 4 * count) {
+    settings$chunk_size <- nrow(rows$frame)
+    return(set_up_model(rows, settings))
+  }
+
+  smooths <- Map(smooths, count - rev(cumsum(rev(widths))), f = function(smooth, before) {
+    smooth$first.para <- before + 1
+    smooth$last.para <- before + ncol(smooth$X)
+    smooth
+  })
+  groups <- unname(split(smooths, rep(seq_along(groups), lengths(groups))))
+  terms <- c(parametric$terms, lapply(groups, smooth_term, sample, rows$frame))
+  check_columns(sum(vapply(terms, term_columns, 0)), "The model")
+  parameters <- smoothing_parameters(smooths, settings$sp)
+  list(
+    parametric = parametric, terms = terms, count = count, parameters = parameters,
+    smooths = Map(finish_smooth, smooths, parameters$by_smooth),
+    names = c(colnames(parametric$matrix), unlist(lapply(smooths, coefficient_names))),
+    means = c(colMeans(parametric$matrix), unlist(lapply(smooths, column_means)))
+  )
+}
+
+# One smooth, or one for each level of a factor `by`, with its matrix `X` on the subsample.
+construct_smooths <- function(spec, sample, settings) {
+  if (!is.null(spec$id)) {
+    abort("unsupported", "`{spec$label}` has an `id`, which is not supported.")
+  }
+  variables <- smooth_variables(spec, sample)
+  shares <- NULL
+  # Nothing in a random effect depends on how often a cell occurs, so one row of each is enough.
+  if (inherits(spec, "re.smooth.spec") && all(vapply(variables, is.factor, TRUE))) {
+    check_columns(prod(vapply(variables, nlevels, 0L)), paste0("`", spec$label, "`"))
+    cells <- Reduce(function(cell, x) cell * nlevels(x) + as.integer(x) - 1, variables, 0)
+    distinct <- which(!duplicated(cells))
+    shares <- list(rows = distinct, weights = tabulate(match(cells, cells[distinct])) / nrow(sample))
+    sample <- take_rows(sample, distinct)
+  }
+  smooths <- blaming(paste0("`", spec$label, "` cannot be built"), mgcv::smoothCon(
+    spec, sample, settings$knots,
+    absorb.cons = TRUE, scale.penalty = settings$control$scalePenalty,
+    null.space.penalty = settings$select, sparse.cons = -1, modCon = 2
+  ))
+  if (!is.null(attr(smooths[[1]]$X, "offset")) || !is.null(smooths[[1]]$updateS)) {
+    abort("unsupported", "`{spec$label}` has its own offset or penalty rule, which is not supported.")
+  }
+  lapply(smooths, `[[<-`, "shares", shares)
+}
+
+# A smooth's covariates and `by` variable, under the names that it knows them by.
+smooth_variables <- function(smooth, frame, names = c(smooth$term, setdiff(smooth$by, "NA"))) {
+  sapply(names, simplify = FALSE, function(name) {
+    mgcv::get.var(name, frame, vecMat = FALSE) %||% abort(
+      "argument", "`{name}` in `{smooth$label}` must be numeric or a factor.",
+      "Choose with `as.numeric()` or `factor()`."
+    )
+  })
+}
+
+# Removes what a smooth shares with smooths of fewer of the same covariates.
+constrain_nested <- function(smooths, parametric_matrix) {
+  involved <- vapply(smooths, `[[`, TRUE, "side.constrain")
+  if (any(involved)) {
+    smooths[involved] <- mgcv::gam.side(smooths[involved], parametric_matrix)
+  }
+  smooths
+}
+
+coefficient_names <- function(smooth) paste0(smooth$label, ".", seq_len(ncol(smooth$X)))
+
+column_means <- function(smooth) {
+  if (is.null(smooth$shares)) colMeans(smooth$X) else drop(smooth$shares$weights %*% smooth$X)
+}
+
+# The smooth as a fitted model holds it.
+finish_smooth <- function(smooth, parameters) {
+  smooth[c("X", "Xp", "shares")] <- NULL
+  smooth[names(parameters)] <- parameters
+  smooth
+}

@@ -1,0 +1,146 @@
+#' Fit a generalized additive model to large data
+#'
+#' Takes the arguments of [mgcv::bam()] and gives its exact fit, with no rounding of covariates.
+#' The model matrix is never formed: each row is held as a few cells and spline weights, and every
+#' step that grows with the number of rows runs on the current [back end][d_backend].
+#'
+#' @section What is supported:
+#' * Families: `gaussian()`, `binomial()` and `poisson()` run on the device. Other families that
+#'   [glm()] accepts, such as `Gamma()` and the quasi families, work through their R functions.
+#' * Terms: parametric terms, `s()`, `te()`, `ti()` and `t2()`, with numeric and factor `by`.
+#'   One-dimensional cubic bases (`tp`, `ts`, `cr`, `cs`, `cc`, `ps`, `cp`, `bs`), their tensor
+#'   products and `re` take a few numbers for each row. Any other basis is evaluated by mgcv and
+#'   held as dense columns.
+#'
+#' Extended families such as `nb()`, smooths with an `id`, and the arguments marked below are an
+#' error of class `gpublas_error_unsupported`. So is a model of more than 32,768 columns, where a
+#' spline counts with its B-splines.
+#'
+#' @section Differences from mgcv:
+#' * `offset =` acts as `offset()` in the formula does, for every family, and the null deviance
+#'   includes it, as in [glm()].
+#' * Rows of weight zero do not count as observations.
+#' * A fit that stops at `maxit` has `converged = FALSE` and gives a warning.
+#' * Of aliased unpenalised coefficients the later ones are zero, as in [lm()].
+#' * Character columns are fitted as factors.
+#'
+#' @param formula A formula with a response; see [mgcv::formula.gam].
+#' @param family A [family] object, a function that returns one, or its name.
+#' @param data A data frame, list or environment. Other variables are looked up from `formula`.
+#' @param weights,offset Numeric vectors, found like the variables: prior weights, and an offset
+#'   that predictions for new data leave out.
+#' @param subset A logical or index vector of the rows to use, found like the variables.
+#' @param na.action A function that handles rows with `NA`, or its name.
+#' @param method Only `"fREML"`.
+#' @param control A list of arguments for [mgcv::gam.control()]. `epsilon`, `maxit` and
+#'   `scalePenalty` are used.
+#' @param select `TRUE` to penalise each smooth's null space too, so that a term can vanish.
+#' @param scale A number: the known scale if positive, and negative to estimate it. 0 means 1 for
+#'   the binomial and Poisson, and otherwise estimated.
+#' @param gamma A positive number. Values above 1 give smoother fits.
+#' @param knots A list of knots, named by covariate.
+#' @param sp A numeric vector with one smoothing parameter for each of the model's. Negative ones
+#'   are estimated.
+#' @param chunk.size A whole number: how many rows the bases are built from, drawn as `bam()` does.
+#' @param nthreads A whole number of CPU threads; see [d_threads()].
+#' @param drop.unused.levels `FALSE` to keep factor levels that no row has.
+#' @param gc.level,use.chol,samfrac Ignored: they only tune mgcv's own implementation.
+#' @param min.sp,paraPen,rho,AR.start,discrete,cluster,coef,G,fit,drop.intercept,in.out,nei Not
+#'   supported: any value but the default is an error.
+#' @param ... Must be empty.
+#' @return A [mgcv::gamObject] of class `c("d_bam", "bam", "gam", "glm", "lm")`, on which mgcv's
+#'   `summary()`, `plot()`, `predict()`, `anova()` and `AIC()` work. It holds only R data. Its field
+#'   `backend` says where the fit ran.
+#' @examples
+#' january <- nyc_flights[nyc_flights$day <= 31, ]
+#' fit <- d_bam(
+#'   arr_delay > 15 ~ origin + s(minute, bs = "cr") + s(carrier, bs = "re"),
+#'   family = binomial(), data = january
+#' )
+#' summary(fit)
+#' plot(fit, select = 1)
+#' @export
+# nolint start: object_name_linter.
+d_bam <- function(formula, family = stats::gaussian(), data = list(), weights = NULL, subset = NULL,
+                  na.action = stats::na.omit, offset = NULL, method = "fREML", control = list(),
+                  select = FALSE, scale = 0, gamma = 1, knots = NULL, sp = NULL, min.sp = NULL,
+                  paraPen = NULL, chunk.size = 10000, rho = 0, AR.start = NULL, discrete = FALSE,
+                  cluster = NULL, nthreads = d_threads(), gc.level = 0, use.chol = FALSE,
+                  samfrac = 1, coef = NULL, drop.unused.levels = TRUE, G = NULL, fit = TRUE,
+                  drop.intercept = NULL, in.out = NULL, nei = NULL, ...) {
+  # nolint end
+  call <- match.call()
+  refuse_unsupported(call, environment())
+  family <- as_family(family, parent.frame())
+  settings <- list(
+    control = check_control(control), select = check_flag(select), knots = check_knots(knots),
+    scale = known_scale(check_number(scale), family), gamma = check_number(gamma, positive = TRUE),
+    sp = sp, chunk_size = check_count(chunk.size, min = 1)
+  )
+  old_threads <- d_threads(check_count(nthreads[1], "nthreads", min = 1, max = most_threads))
+  on.exit(d_threads(old_threads))
+
+  rows <- model_rows(formula, data, call, na.action, check_flag(drop.unused.levels))
+  response <- model_response(rows$frame, family, settings$scale)
+  model <- set_up_model(rows, settings)
+  result <- assemble_bam(run_engine(rows, response, model, settings), rows, response, model, settings)
+  result$call <- call
+  warn_about_fit(result)
+  result
+}
+
+unsupported_arguments <- c(
+  "method", "min.sp", "paraPen", "rho", "discrete", "cluster", "coef", "G", "fit",
+  "drop.intercept", "in.out", "nei"
+)
+
+refuse_unsupported <- function(call, arguments) {
+  defaults <- formals(d_bam)
+  unknown <- setdiff(names(call)[-1], names(defaults))
+  if (length(unknown) > 0) {
+    abort("argument", "`{unknown[1]}` is not an argument of `d_bam()`.")
+  }
+  given <- intersect(unsupported_arguments, names(call))
+  changed <- Filter(function(name) !isTRUE(all.equal(defaults[[name]], arguments[[name]])), given)
+  changed <- c(changed, if (!is.null(call$AR.start)) "AR.start")
+  if (length(changed) > 0) {
+    abort(
+      "unsupported", "`{changed[1]}` is supported only at its default,",
+      "{deparse(defaults[[changed[1]]])}. `mgcv::bam()` takes other values."
+    )
+  }
+}
+
+check_control <- function(control) {
+  if (!is.list(control)) {
+    abort_expecting("control", "a list", control)
+  }
+  control <- blaming("`control` is not valid", do.call(mgcv::gam.control, control))
+  check_number(control$epsilon, "control$epsilon", positive = TRUE)
+  check_count(control$maxit, "control$maxit", min = 1, max = .Machine$integer.max)
+  control
+}
+
+check_knots <- function(knots) {
+  if (!is.null(knots) && !is.list(knots)) {
+    abort_expecting("knots", "a list", knots)
+  }
+  knots
+}
+
+# 0 if the scale is estimated.
+known_scale <- function(scale, family) {
+  if (scale == 0) as.double(family$family %in% c("binomial", "poisson")) else max(scale, 0)
+}
+
+warn_about_fit <- function(fit) {
+  if (!fit$converged) {
+    warn("The fit did not converge in {fit$iter} iteration{?s}. Raise `control$maxit`.")
+  }
+  if (fit$family$family == "binomial") {
+    means <- column_range(fit$fitted.values)
+    if (min(means[1], 1 - means[2]) < 10 * .Machine$double.eps) {
+      warn("Some fitted probabilities are numerically 0 or 1: the terms separate the responses.")
+    }
+  }
+}

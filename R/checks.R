@@ -1,0 +1,37 @@
+# Argument checks. Each returns its argument in the form that the package works with.
+
+abort_expecting <- function(name, expected, x) {
+  abort("argument", "`{name}` must be {expected}, not {describe(x)}.")
+}
+
+is_number <- function(x) is.numeric(x) && length(x) == 1 && !is.na(x)
+
+check_flag <- function(x, name = deparse(substitute(x))) {
+  if (!isTRUE(x) && !isFALSE(x)) {
+    abort_expecting(name, "TRUE or FALSE", x)
+  }
+  x
+}
+
+check_number <- function(x, name = deparse(substitute(x)), positive = FALSE) {
+  if (!is_number(x) || !is.finite(x) || (positive && x <= 0)) {
+    abort_expecting(name, if (positive) "a positive number" else "a finite number", x)
+  }
+  as.double(x)
+}
+
+check_count <- function(x, name = deparse(substitute(x)), min = 0, max = 2^52) {
+  if (!is_number(x) || x != trunc(x) || x < min || x > max) {
+    bounds <- if (missing(max)) paste("of at least", min) else paste("from", min, "to", max)
+    abort_expecting(name, paste("a whole number", bounds), x)
+  }
+  as.double(x)
+}
+
+# The position of `x` among the choices.
+match_choice <- function(x, choices, name = deparse(substitute(x))) {
+  if (!is.character(x) || length(x) != 1 || !x %in% choices) {
+    abort_expecting(name, paste("one of", toString(dQuote(choices, FALSE))), x)
+  }
+  match(x, choices)
+}

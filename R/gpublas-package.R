@@ -1,0 +1,36 @@
+#' gpublas: linear algebra and additive models on the GPU
+#'
+#' Keep matrices on an NVIDIA GPU, call BLAS on them, and fit the generalized additive models of
+#' mgcv. Without a GPU the same code runs on a threaded CPU back end.
+#'
+#' * [d_info()] and [d_backend()]: where work runs.
+#' * [d_setMatrix()] and [d_getMatrix()]: moving data; [d_array-class]: what comes back.
+#' * [d_gemm()], [d_gemv()] and [`%*%`][matrix-product]: products.
+#' * [d_bam()]: generalized additive models.
+#'
+#' @section Errors:
+#' Every error has the class `gpublas_error` and one of these:
+#'
+#' | Class | Cause |
+#' | --- | --- |
+#' | `gpublas_error_argument` | An argument has the wrong type, shape or value |
+#' | `gpublas_error_memory` | An allocation does not fit |
+#' | `gpublas_error_device` | The GPU is missing or has failed |
+#' | `gpublas_error_numeric` | A computation has no finite answer |
+#' | `gpublas_error_unsupported` | The request is valid, but gpublas cannot do it |
+#'
+#' @keywords internal
+#' @useDynLib gpublas, .registration = TRUE, .fixes = "C_"
+#' @importFrom methods setClass setMethod show
+#' @importFrom Rcpp evalCpp
+"_PACKAGE"
+
+# CUDA is not touched here: a context costs 0.2 s or more.
+.onLoad <- function(libname, pkgname) {
+  name <- Sys.getenv("GPUBLAS_BACKEND")
+  if (nzchar(name)) {
+    .Call(C_backend_setting, match_choice(name, backend_names, "GPUBLAS_BACKEND"))
+  }
+}
+
+`%||%` <- function(x, y) if (is.null(x)) y else x

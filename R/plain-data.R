@@ -1,0 +1,52 @@
+# Turns what users hold into double, integer or logical vectors, with their dimensions and names.
+
+type_names <- c("double", "float", "integer", "logical")
+
+is_plain <- function(x) (is.numeric(x) || is.logical(x)) && !inherits(x, "integer64")
+
+# The C++ core calls this for operands, with the value in a list.
+as_plain_data <- function(box, name) {
+  x <- box[[1]]
+  if (is.data.frame(x)) {
+    wrong <- which(!vapply(x, is_plain, TRUE))[1]
+    if (!is.na(wrong)) {
+      abort(
+        "argument", "`{name}` must have only numeric or logical columns,",
+        "but `{names(x)[wrong]}` is {describe(x[[wrong]])}."
+      )
+    }
+    return(as.matrix(x))
+  }
+  if (inherits(x, "Matrix")) {
+    return(as.matrix(x))
+  }
+  if (inherits(x, "sparseVector")) {
+    return(as.vector(x))
+  }
+  if (!is_plain(x)) {
+    abort_expecting(name, "numeric or logical", x)
+  }
+  x
+}
+
+# Plain data that `type` can hold without a change of value, rounding to float aside.
+as_storable <- function(x, type) {
+  match_choice(type, type_names)
+  x <- if (is_device(x)) get_any(x) else as_plain_data(list(x), "x")
+  if (type == "integer" && is.double(x)) {
+    check_values(x, x == trunc(x) & abs(x) <= .Machine$integer.max, "32-bit integers")
+  } else if (type == "logical" && !is.logical(x)) {
+    check_values(x, x == 0 | x == 1, "0 and 1")
+  } else {
+    return(x)
+  }
+  storage.mode(x) <- type
+  x
+}
+
+check_values <- function(x, valid, expected) {
+  wrong <- which(!valid)[1]
+  if (!is.na(wrong)) {
+    abort("argument", "For this `type`, `x` must hold {expected}, but element {wrong} is {x[wrong]}.")
+  }
+}

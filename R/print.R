@@ -1,0 +1,49 @@
+# Printing downloads only a corner of the object.
+
+setMethod("show", "d_array", function(object) invisible(print.d_array(object)))
+
+#' @export
+print.d_array <- function(x, ...) {
+  about <- .Call(C_describe_array, x)
+  writeLines(heading(x, about))
+  if (!is.null(about) && length(x) > 0) {
+    is_vector <- length(x@shape) == 1
+    values <- corner(x, if (is_vector) 10 else 6, 6)
+    print(if (is_vector) values[, 1] else values, ...)
+    if (length(values) < length(x)) {
+      cat("... and", format_count(length(x) - length(values)), "more values\n")
+    }
+  }
+  invisible(x)
+}
+
+#' @importFrom utils str
+#' @export
+str.d_array <- function(object, ...) {
+  about <- .Call(C_describe_array, object)
+  values <- NULL
+  if (!is.null(about) && length(object) > 0) {
+    values <- utils::head(as.vector(corner(object, 5, 5)), 5)
+    values <- c(format(values, digits = 3, trim = TRUE), if (length(object) > 5) "...")
+  }
+  writeLines(paste(c("", heading(object, about), values), collapse = " "))
+}
+
+format_count <- function(x) format(x, big.mark = ",", scientific = FALSE, trim = TRUE)
+
+heading <- function(x, about) {
+  size <- paste(format_count(x@shape), collapse = " x ")
+  state <- if (is.null(about)) {
+    "released by d_free()"
+  } else {
+    paste0(about$type, ", ", if (about$view) "view ", "on ", about$place)
+  }
+  paste0("<", class(x), " ", size, ", ", state, ">")
+}
+
+# The top left of a vector, a matrix or an array's first matrix, as an R matrix.
+corner <- function(x, rows, cols) {
+  shape <- pmin(c(x@shape, 1)[1:2], c(rows, cols))
+  labels <- Map(utils::head, c(x@labels, list(NULL, NULL))[1:2], shape)
+  d_getMatrix(.Call(C_view, x, c(0, 0), shape, labels))
+}

@@ -1,0 +1,77 @@
+#include "backend/cpu/backend.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "backend/cpu/policy.h"
+#include "core/pages.h"
+#include "core/threads.h"
+
+namespace gpublas::cpu {
+namespace {
+
+class HeapAllocator final : public Allocator {
+ public:
+  void* try_allocate(Index bytes) override {
+    void* data = std::malloc(bytes);
+    if (data != nullptr) prefer_huge_pages(data, bytes);
+    return data;
+  }
+  void release(void* data) noexcept override { std::free(data); }
+  void trim() override {}
+  Index cached() override { return 0; }
+  Index capacity() const override { return capacity_; }
+  Index allowance() const override { return kAllowanceBytes; }
+
+ private:
+  Index capacity_ = physical_memory();
+};
+
+void copy_bytes(const void* from, void* to, Index bytes) {
+  parallel_ranges(bytes, kCopyGrainBytes, [&](Index first, Index end) {
+    std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first,
+                end - first);
+  });
+}
+
+class CpuBackend final : public Backend {
+ public:
+  std::string place() const override { return "cpu"; }
+  bool is_host() const override { return true; }
+  Tuning tuning() const override { return {kTileBytes, 1}; }
+  Memory& memory() override { return memory_; }
+
+  void upload(const void* host, void* data, Index bytes) override { copy_bytes(host, data, bytes); }
+  void download(const void* data, void* host, Index bytes) override {
+    copy_bytes(data, host, bytes);
+  }
+  void synchronize() override {}
+
+  void for_each(Index rows, Index cols, const MapKernel& kernel) override {
+    cpu::for_each(rows, cols, kernel);
+  }
+  Sums reduce(Index count, const SumKernel& kernel) override { return cpu::reduce(count, kernel); }
+
+  bool cholesky(MatrixView<double> a) override { return cpu::cholesky(a); }
+  void invert_cholesky(MatrixView<double> factor) override { cpu::invert_cholesky(factor); }
+
+  std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) override {
+    return cpu::cell_products(std::move(terms));
+  }
+
+ private:
+  Blas<double>& blas_double() override { return cpu::blas_double(); }
+
+  HeapAllocator allocator_;
+  Memory memory_{allocator_};
+};
+
+}  // namespace
+
+Backend& backend() {
+  static auto* const instance = new CpuBackend;  // never destroyed: finalizers may run at exit
+  return *instance;
+}
+
+}  // namespace gpublas::cpu

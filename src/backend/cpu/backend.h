@@ -1,0 +1,19 @@
+// The CPU back end, and the parts that it is assembled from.
+#pragma once
+
+#include "core/backend.h"
+
+namespace gpublas::cpu {
+
+Backend& backend();
+
+void for_each(Index rows, Index cols, const MapKernel& kernel);
+Sums reduce(Index count, const SumKernel& kernel);
+
+Blas<double>& blas_double();
+bool cholesky(MatrixView<double> a);
+void invert_cholesky(MatrixView<double> factor);
+
+std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms);
+
+}  // namespace gpublas::cpu

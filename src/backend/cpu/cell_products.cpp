@@ -1,0 +1,143 @@
+// Cross-products of structured rows by scatter: each slice of rows adds into its own copy of a
+// pair's block, and the copies are summed in order.
+#include <algorithm>
+#include <utility>
+
+#include "backend/cpu/backend.h"
+#include "backend/cpu/policy.h"
+#include "core/buffer.h"
+#include "core/threads.h"
+
+namespace gpublas::cpu {
+namespace {
+
+// How many of a row's values, in every group, fall in adjacent columns.
+Index run_length(const TermLayout& term) {
+  Index run = 1;
+  while (run < term.width() && term.offsets[run] == run) ++run;
+  return run;
+}
+
+// Entry (o, i) of a pair's block is at o * ld + i. A term's block with itself is banded,
+// and takes the band's ld where that is shorter.
+struct Pair {
+  Index outer;
+  Index inner;
+  Index reach;  // the largest |o - i| in use
+  Index ld;
+  Index size;
+};
+
+Pair make_pair(const std::vector<TermLayout>& terms, Index outer, Index inner) {
+  if (run_length(terms[outer]) > run_length(terms[inner])) std::swap(outer, inner);
+  const Index height = terms[outer].columns;
+  const Index width = terms[inner].columns;
+  const Index reach = outer == inner ? terms[inner].offsets.back() : std::max(height, width);
+  const Index ld = std::min(width, 2 * reach);
+  return {outer, inner, reach, ld, height * ld + width};
+}
+
+struct Operand {
+  const TermLayout& layout;
+  TermTile tile;
+
+  Index base(Index row) const { return tile.cells == nullptr ? 0 : layout.bases[tile.cells[row]]; }
+};
+
+// kRun is the run length where that is known when compiling, and otherwise 0.
+template <Index kRun>
+GPUBLAS_VECTORISED void scatter(Operand outer, Operand inner, const double* weights, Index first,
+                                Index end, Index ld, double* block) {
+  const Index run = kRun == 0 ? run_length(inner.layout) : kRun;
+  const Index outer_width = outer.layout.width();
+  const Index inner_width = inner.layout.width();
+  const int* outer_offsets = outer.layout.offsets.data();
+  const int* inner_offsets = inner.layout.offsets.data();
+  for (Index row = first; row < end; ++row) {
+    double* corner = block + outer.base(row) * ld + inner.base(row);
+    for (Index start = 0; start < inner_width; start += run) {
+      const double* __restrict values = inner.tile.values + row * inner_width + start;
+      for (Index v = 0; v < outer_width; ++v) {
+        const double factor = weights[row] * outer.tile.values[row * outer_width + v];
+        double* __restrict sums = corner + outer_offsets[v] * ld + inner_offsets[start];
+        for (Index k = 0; k < run; ++k) sums[k] += factor * values[k];
+      }
+    }
+  }
+}
+
+class ScatterProducts final : public CellProducts {
+ public:
+  explicit ScatterProducts(std::vector<TermLayout> terms) : terms_(std::move(terms)) {
+    for (Index s = 1; s < length(terms_); ++s) {
+      for (Index t = 0; t <= s; ++t) pairs_.push_back(make_pair(terms_, s, t));
+    }
+  }
+
+  void add(Index /*block*/, const std::vector<TermTile>& tiles, VectorView<const double> weights,
+           MatrixView<double> gram) override {
+    std::vector<Slice> slices;
+    std::vector<Index> first_slice{0};
+    Index space = 0;
+    for (const Pair& pair : pairs_) {
+      const Index updates = weights.size * terms_[pair.outer].width() * terms_[pair.inner].width();
+      const Index count =
+          std::clamp<Index>(updates / (kUpdatesPerEntry * (pair.size + kGrain)), 1, thread_count());
+      for (Index k = 0; k < count; ++k, space += pair.size) {
+        slices.push_back({&pair, weights.size * k / count, weights.size * (k + 1) / count, space});
+      }
+      first_slice.push_back(length(slices));
+    }
+    if (sums_.size() < space) sums_ = Buffer<double>(backend(), space);
+
+    parallel_tasks(length(slices), [&](Index k) { accumulate(slices[k], tiles, weights.data); });
+    parallel_tasks(length(pairs_), [&](Index p) {
+      for (Index k = first_slice[p]; k < first_slice[p + 1]; ++k) fold(slices[k], gram);
+    });
+  }
+
+ private:
+  struct Slice {
+    const Pair* pair;
+    Index first;
+    Index end;
+    Index place;  // of its accumulator in sums_
+  };
+
+  void accumulate(const Slice& slice, const std::vector<TermTile>& tiles, const double* weights) {
+    const Pair& pair = *slice.pair;
+    double* block = sums_.data() + slice.place;
+    std::fill_n(block, pair.size, 0.0);
+    const Index run = run_length(terms_[pair.inner]);
+    const auto kernel = run == 1 ? scatter<1> : run == 4 ? scatter<4> : scatter<0>;
+    kernel({terms_[pair.outer], tiles[pair.outer]}, {terms_[pair.inner], tiles[pair.inner]},
+           weights, slice.first, slice.end, pair.ld, block);
+  }
+
+  void fold(const Slice& slice, MatrixView<double> gram) const {
+    const Pair& pair = *slice.pair;
+    const TermLayout& outer = terms_[pair.outer];
+    const TermLayout& inner = terms_[pair.inner];
+    for (Index o = 0; o < outer.columns; ++o) {
+      const double* sums = sums_.data() + slice.place + o * pair.ld;
+      const VectorView<double> line = pair.inner >= pair.outer ? gram.col(outer.first_column + o)
+                                                               : gram.row(outer.first_column + o);
+      const Index end = std::min(inner.columns, o + pair.reach + 1);
+      for (Index i = pair.inner == pair.outer ? o : 0; i < end; ++i) {
+        line[inner.first_column + i] += sums[i];
+      }
+    }
+  }
+
+  std::vector<TermLayout> terms_;
+  std::vector<Pair> pairs_;
+  Buffer<double> sums_;
+};
+
+}  // namespace
+
+std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) {
+  return std::make_unique<ScatterProducts>(std::move(terms));
+}
+
+}  // namespace gpublas::cpu

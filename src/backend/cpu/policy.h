@@ -1,0 +1,33 @@
+// The CPU back end's tuning constants.
+#pragma once
+
+#include "core/types.h"
+
+// R compiles for the oldest x86-64. A hot loop gets a second copy for AVX2 and FMA, which the
+// loader picks where the processor has them.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
+#define GPUBLAS_VECTORISED \
+  __attribute__((target_clones("arch=x86-64-v3", "default"), flatten, optimize("O3")))
+#else
+#define GPUBLAS_VECTORISED
+#endif
+
+namespace gpublas::cpu {
+
+// Elements in one task: some tens of microseconds of work, against a few to hand it out.
+constexpr Index kGrain = 16 * kKiB;
+
+// One huge page, so that two threads never wait on the same page fault.
+constexpr Index kCopyGrainBytes = 2 * kMiB;
+
+// Large enough to give every thread several tasks, and near the size of a last-level cache.
+constexpr Index kTileBytes = 64 * kMiB;
+
+// Writing this much takes some 50 times as long as a minor collection.
+constexpr Index kAllowanceBytes = 256 * kMiB;
+
+// A slice of rows gets an accumulator of its own only if it does this many updates for each entry
+// that must then be cleared and summed.
+constexpr Index kUpdatesPerEntry = 8;
+
+}  // namespace gpublas::cpu

@@ -1,0 +1,47 @@
+// The CUDA back end for one device. Each primitive is defined in the file of its name.
+#pragma once
+
+#include "backend/cuda/context.h"
+#include "backend/cuda/pool.h"
+#include "backend/cuda/transfer.h"
+#include "core/backend.h"
+
+namespace gpublas::cuda {
+
+template <typename T>
+std::unique_ptr<Blas<T>> make_blas(Context& context);
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(int device);
+
+  Context& context() { return context_; }
+
+  std::string place() const override;
+  bool is_host() const override { return false; }
+  Tuning tuning() const override;
+  Memory& memory() override { return memory_; }
+
+  void upload(const void* host, void* data, Index bytes) override;
+  void download(const void* data, void* host, Index bytes) override;
+  void synchronize() override;
+
+  void for_each(Index rows, Index cols, const MapKernel& kernel) override;
+  Sums reduce(Index count, const SumKernel& kernel) override;
+
+  bool cholesky(MatrixView<double> a) override;
+  void invert_cholesky(MatrixView<double> factor) override;
+
+  std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) override;
+
+ private:
+  Blas<double>& blas_double() override { return *blas_double_; }
+
+  Context context_;
+  Pool pool_{context_};
+  Memory memory_{pool_};
+  Transfers transfers_{context_};
+  std::unique_ptr<Blas<double>> blas_double_ = make_blas<double>(context_);
+};
+
+}  // namespace gpublas::cuda

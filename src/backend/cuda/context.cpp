@@ -1,0 +1,44 @@
+#include "backend/cuda/context.h"
+
+#include "core/error.h"
+#include "core/threads.h"
+
+namespace gpublas::cuda {
+
+Context::Context(int device) : device_(device), fork_depth_(fork_depth()) {
+  check(cudaSetDevice(device));
+  check(cudaGetDeviceProperties(&properties_, device));
+  stream_ = make_stream();
+}
+
+bool Context::inherited() const { return fork_depth() != fork_depth_; }
+
+cudaStream_t Context::stream() const {
+  if (inherited()) {
+    fail(Fault::device,
+         "An object on the GPU cannot be used in a forked process, such as one of `mclapply()`. "
+         "Pass it R data, or use a PSOCK cluster.");
+  }
+  check(cudaSetDevice(device_));
+  return stream_.get();
+}
+
+cublasHandle_t Context::blas() {
+  cudaStream_t queue = stream();
+  if (!blas_) {
+    blas_ = make_owned<decltype(blas_)>(cublasCreate_v2);
+    check(cublasSetStream(blas_.get(), queue));
+  }
+  return blas_.get();
+}
+
+cusolverDnHandle_t Context::solver() {
+  cudaStream_t queue = stream();
+  if (!solver_) {
+    solver_ = make_owned<decltype(solver_)>(cusolverDnCreate);
+    check(cusolverDnSetStream(solver_.get(), queue));
+  }
+  return solver_.get();
+}
+
+}  // namespace gpublas::cuda

@@ -1,0 +1,31 @@
+// One device's stream, library handles and limits. All work is queued on the one stream.
+#pragma once
+
+#include "backend/cuda/status.h"
+#include "core/types.h"
+
+namespace gpublas::cuda {
+
+class Context {
+ public:
+  explicit Context(int device);
+
+  int device() const { return device_; }
+  const cudaDeviceProp& properties() const { return properties_; }
+  bool inherited() const;  // through a fork, which leaves CUDA unusable
+
+  // Each makes the device current for the calling thread. The libraries start at first use.
+  cudaStream_t stream() const;
+  cublasHandle_t blas();
+  cusolverDnHandle_t solver();
+
+ private:
+  int device_;
+  int fork_depth_;
+  cudaDeviceProp properties_{};
+  Stream stream_;
+  Owned<cublasHandle_t, cublasDestroy_v2> blas_;
+  Owned<cusolverDnHandle_t, cusolverDnDestroy> solver_;
+};
+
+}  // namespace gpublas::cuda

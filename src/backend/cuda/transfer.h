@@ -1,0 +1,39 @@
+// Copies between pageable host memory and the device. One thread cannot keep the link busy, so
+// large copies go through several lanes, each with a thread, a stream and two pinned buffers.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <vector>
+
+#include "backend/cuda/context.h"
+
+namespace gpublas::cuda {
+
+class Transfers {
+ public:
+  explicit Transfers(Context& context) : context_(context), ready_(make_event()) {}
+
+  // The host memory may be reused on return from either.
+  void upload(const void* host, void* data, Index bytes);
+  void download(const void* data, void* host, Index bytes);
+
+ private:
+  struct Lane {
+    Lane();
+    char* buffer(int half) const;
+
+    Stream stream;
+    Owned<void*, cudaFreeHost> pinned;
+    std::array<Event, 2> copied;
+  };
+  class Chunks;
+
+  void in_lanes(const void* host, Index bytes, const std::function<void(Lane&, Chunks&)>& work);
+
+  Context& context_;
+  Event ready_;
+  std::vector<Lane> lanes_;
+};
+
+}  // namespace gpublas::cuda

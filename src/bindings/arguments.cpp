@@ -1,0 +1,77 @@
+#include "bindings/arguments.h"
+
+#include <cctype>
+#include <cmath>
+#include <cstring>
+
+#include "core/error.h"
+
+namespace gpublas::bindings {
+namespace {
+
+bool is_number(SEXP x) {
+  const bool numeric = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
+  return numeric && XLENGTH(x) == 1 && Rf_isObject(x) == FALSE;
+}
+
+bool is_whole(SEXP x) {
+  if (!is_number(x)) return false;
+  const double value = Rf_asReal(x);
+  return std::fabs(value) <= static_cast<double>(R_XLEN_T_MAX) && value == std::floor(value);
+}
+
+const char* text_of(SEXP x) {
+  return TYPEOF(x) == STRSXP && XLENGTH(x) == 1 ? CHAR(STRING_ELT(x, 0)) : "";
+}
+
+// The position of a one-letter flag, in either case, among `letters`.
+Index read_flag(SEXP x, const char* name, const char* letters, const char* expected) {
+  const char* text = text_of(x);
+  const char* found = std::strlen(text) == 1
+                          ? std::strchr(letters, std::toupper(static_cast<unsigned char>(*text)))
+                          : nullptr;
+  if (found == nullptr) fail_expecting(name, expected, x);
+  return found - letters;
+}
+
+}  // namespace
+
+void fail_expecting(const char* name, const char* expected, SEXP found) {
+  fail(Fault::argument, "`", name, "` must be ", expected, ", not ",
+       Rcpp::as<std::string>(call_r("describe_boxed", Rcpp::List::create(found))), ".");
+}
+
+template <>
+double read_argument(SEXP x, const char* name) {
+  if (!is_number(x)) fail_expecting(name, "a single number", x);
+  return Rf_asReal(x);
+}
+
+template <>
+Index read_argument(SEXP x, const char* name) {
+  if (!is_whole(x) || Rf_asReal(x) < 0) fail_expecting(name, "a whole number of at least 0", x);
+  return static_cast<Index>(Rf_asReal(x));
+}
+
+template <>
+blas::Increment read_argument(SEXP x, const char* name) {
+  if (!is_whole(x) || Rf_asReal(x) == 0) fail_expecting(name, "a whole number other than 0", x);
+  return {static_cast<Index>(Rf_asReal(x))};
+}
+
+// "C", the conjugate transpose, is the transpose of real data.
+template <>
+Trans read_argument(SEXP x, const char* name) {
+  return read_flag(x, name, "NTC", R"("N" or "T")") == 0 ? Trans::no : Trans::yes;
+}
+
+template <>
+DataType read_argument(SEXP x, const char* name) {
+  for (const DataType type :
+       {DataType::float64, DataType::float32, DataType::integer, DataType::logical}) {
+    if (std::strcmp(text_of(x), type_name(type)) == 0) return type;
+  }
+  fail_expecting(name, R"("double", "float", "integer" or "logical")", x);
+}
+
+}  // namespace gpublas::bindings

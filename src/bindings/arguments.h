@@ -1,0 +1,15 @@
+// Checks and converts scalar arguments and flags. `name` is the argument, for errors.
+#pragma once
+
+#include "bindings/entry.h"
+#include "blas/operand.h"
+
+namespace gpublas::bindings {
+
+[[noreturn]] void fail_expecting(const char* name, const char* expected, SEXP found);
+
+// Defined for double, Index (not negative), Increment, Trans, Uplo, Side, Diag and DataType.
+template <typename T>
+T read_argument(SEXP x, const char* name);
+
+}  // namespace gpublas::bindings

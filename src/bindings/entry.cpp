@@ -1,0 +1,77 @@
+#include "bindings/entry.h"
+
+#include <R_ext/Visibility.h>
+
+#include <array>
+#include <new>
+#include <vector>
+
+#include "backend/select.h"
+#include "bindings/storage.h"
+#include "core/error.h"
+#include "core/interrupt.h"
+
+namespace gpublas {
+
+void check_interrupt() { Rcpp::checkUserInterrupt(); }
+
+namespace bindings {
+namespace {
+
+std::vector<R_CallMethodDef>& entries() {
+  static std::vector<R_CallMethodDef> table;
+  return table;
+}
+
+void signal(Fault fault, const char* message) {
+  constexpr std::array<const char*, 5> kNames{"argument", "memory", "device", "numeric",
+                                              "unsupported"};
+  call_r("abort_from_core", kNames[static_cast<int>(fault)], message);
+}
+
+// R's handlers run only after the C++ stack has unwound and released what the call held.
+SEXP run(const std::function<SEXP()>& body) {
+  try {
+    drop_host_copy();
+    SEXP result = body();
+    const std::string warning = take_fallback_warning();
+    if (warning.empty()) return result;
+    const Rcpp::Shield<SEXP> kept(result);
+    call_r("warn_of_fallback", warning);
+    return result;
+  } catch (const Error& error) {
+    signal(error.fault(), error.what());
+  } catch (const std::bad_alloc&) {
+    signal(Fault::memory, "The host has no memory left.");
+  }
+  return R_NilValue;
+}
+
+}  // namespace
+
+SEXP guarded(const std::function<SEXP()>& body) {
+  BEGIN_RCPP
+  return run(body);
+  END_RCPP
+}
+
+Rcpp::RObject allocate_vector(SEXPTYPE type, Index length) {
+  return Rcpp::unwindProtect([&] { return Rf_allocVector(type, length); });
+}
+
+bool register_entry(const char* name, DL_FUNC function, int arity) {
+  entries().push_back({name, function, arity});
+  return true;
+}
+
+extern "C" attribute_visible void R_init_gpublas(DllInfo* library) {
+  std::vector<R_CallMethodDef> table = entries();
+  table.push_back({nullptr, nullptr, 0});
+  R_registerRoutines(library, nullptr, table.data(), nullptr, nullptr);
+  R_useDynamicSymbols(library, FALSE);
+  register_mirror_classes(library);
+  set_collector([](Collection depth) { call_r("collect_garbage", depth == Collection::full); });
+}
+
+}  // namespace bindings
+}  // namespace gpublas

@@ -1,0 +1,42 @@
+// Registers C++ functions for .Call(), and turns their exceptions into R conditions.
+#pragma once
+
+#include <Rcpp/Lightest>
+#include <functional>
+
+#include "core/types.h"
+
+namespace gpublas::bindings {
+
+SEXP guarded(const std::function<SEXP()>& body);
+
+// Calls a function of the package's namespace.
+template <typename... Arguments>
+Rcpp::RObject call_r(const char* name, const Arguments&... arguments) {
+  return Rcpp::Function(name, Rcpp::Environment::namespace_env("gpublas"))(arguments...);
+}
+
+// Unlike Rf_allocVector(), this unwinds the C++ stack if R has no memory left.
+Rcpp::RObject allocate_vector(SEXPTYPE type, Index length);
+
+bool register_entry(const char* name, DL_FUNC function, int arity);
+
+template <auto kFunction>
+struct Entry;
+
+template <typename... Arguments, SEXP (*kFunction)(Arguments...)>
+struct Entry<kFunction> {
+  static SEXP call(Arguments... arguments) {
+    const auto body = [&] { return kFunction(arguments...); };
+    return guarded(std::cref(body));
+  }
+  static bool add(const char* name) {
+    return register_entry(name, reinterpret_cast<DL_FUNC>(reinterpret_cast<void (*)()>(&call)),
+                          sizeof...(Arguments));
+  }
+};
+
+// Makes `name`, which takes and returns SEXPs, callable from R as C_name.
+#define GPUBLAS_ENTRY(name) [[maybe_unused]] const bool name##_registered = Entry<name>::add(#name)
+
+}  // namespace gpublas::bindings

@@ -1,0 +1,21 @@
+// Reads the lists in which R describes a model. The results point into those lists.
+#pragma once
+
+#include <vector>
+
+#include "bindings/entry.h"
+#include "gam/design.h"
+#include "gam/penalty.h"
+
+namespace gpublas::bindings {
+
+// NULL where the list has no such element.
+SEXP field(const Rcpp::List& list, const char* name);
+
+// The data of a double vector with `count` elements; null for NULL.
+const double* doubles(SEXP x, Index count);
+
+gam::DesignSpec read_design(const Rcpp::List& design);
+std::vector<gam::PenaltyBlock> read_penalty_blocks(const Rcpp::List& blocks);
+
+}  // namespace gpublas::bindings

@@ -1,0 +1,126 @@
+#include "bindings/handle.h"
+
+#include <array>
+#include <cmath>
+
+#include "bindings/storage.h"
+#include "core/error.h"
+
+namespace gpublas::bindings {
+namespace {
+
+struct Symbols {
+  SEXP storage = Rf_install("storage");
+  SEXP pointer = Rf_install("pointer");
+  SEXP shape = Rf_install("shape");
+  SEXP layout = Rf_install("layout");
+  SEXP labels = Rf_install("labels");
+  std::array<SEXP, 3> classes{class_name("d_vector"), class_name("d_matrix"),
+                              class_name("d_array")};
+
+  static SEXP class_name(const char* name) {
+    Rcpp::CharacterVector value(name);
+    value.attr("package") = "gpublas";
+    R_PreserveObject(value);
+    MARK_NOT_MUTABLE(value);
+    return value;
+  }
+};
+
+const Symbols& symbols() {
+  static const Symbols instance;
+  return instance;
+}
+
+SEXP numbers(std::initializer_list<Index> values) {
+  SEXP result = Rf_allocVector(REALSXP, length(values));
+  std::transform(values.begin(), values.end(), REAL(result),
+                 [](Index value) { return static_cast<double>(value); });
+  return result;
+}
+
+bool are_sizes(SEXP x) {
+  return TYPEOF(x) == REALSXP && std::all_of(REAL(x), REAL(x) + XLENGTH(x), [](double size) {
+           return size >= 0 && size <= static_cast<double>(R_XLEN_T_MAX) &&
+                  size == std::floor(size);
+         });
+}
+
+// new() would take 26 microseconds, several times a small product.
+Rcpp::RObject assemble(SEXP storage, const Array& array, SEXP shape, SEXP labels) {
+  const Rcpp::Shield<SEXP> handle(Rf_allocS4Object());
+  Rf_setAttrib(handle, symbols().storage, storage);
+  Rf_setAttrib(handle, symbols().shape, shape);
+  Rf_setAttrib(handle, symbols().layout, Rcpp::Shield<SEXP>(numbers({array.offset, array.ld})));
+  Rf_setAttrib(handle, symbols().labels, labels);
+  Rf_setAttrib(handle, R_ClassSymbol, symbols().classes[std::min(array.rank, 3) - 1]);
+  return static_cast<SEXP>(handle);
+}
+
+}  // namespace
+
+bool is_handle(SEXP x) {
+  if (TYPEOF(x) != S4SXP) return false;
+  SEXP given = Rf_getAttrib(x, R_ClassSymbol);
+  const auto& known = symbols().classes;
+  return std::find(known.begin(), known.end(), given) != known.end() ||
+         Rf_inherits(x, "d_array") == TRUE;
+}
+
+SEXP pointer_of(SEXP handle, const char* name) {
+  SEXP storage = Rf_getAttrib(handle, symbols().storage);
+  if (TYPEOF(storage) != ENVSXP || R_existsVarInFrame(storage, symbols().pointer) == FALSE) {
+    fail_damaged(name);
+  }
+  SEXP pointer = Rf_eval(symbols().pointer, storage);
+  if (TYPEOF(pointer) != EXTPTRSXP) fail_damaged(name);
+  return pointer;
+}
+
+bool read_shape(SEXP shape, Array& array) {
+  if (!are_sizes(shape) || XLENGTH(shape) == 0) return false;
+  array.rank = Rf_length(shape);
+  array.rows = static_cast<Index>(REAL(shape)[0]);
+  array.cols = 1;
+  for (int k = 1; k < array.rank; ++k) {
+    array.cols = checked_product(array.cols, static_cast<Index>(REAL(shape)[k]));
+  }
+  return true;
+}
+
+Array read_handle(SEXP handle, const char* name) {
+  const Stored stored = read_pointer(pointer_of(handle, name), name);
+  Array array{stored.storage, stored.type};
+  SEXP layout = Rf_getAttrib(handle, symbols().layout);
+  if (!read_shape(Rf_getAttrib(handle, symbols().shape), array) || !are_sizes(layout) ||
+      XLENGTH(layout) != 2) {
+    fail_damaged(name);
+  }
+  array.offset = static_cast<Index>(REAL(layout)[0]);
+  array.ld = static_cast<Index>(REAL(layout)[1]);
+  const Index spare = stored.elements() - array.offset - array.rows;
+  const bool empty = array.rows == 0 || array.cols == 0;
+  if (array.ld < std::max<Index>(array.rows, 1) ||
+      (!empty && (spare < 0 || spare / array.ld < array.cols - 1))) {
+    fail_damaged(name);
+  }
+  return array;
+}
+
+Rcpp::RObject make_handle(const Array& array) {
+  const Rcpp::Shield<SEXP> shape(array.rank == 1 ? numbers({array.rows})
+                                                 : numbers({array.rows, array.cols}));
+  return make_handle(array, shape, Rcpp::Shield<SEXP>(Rf_allocVector(VECSXP, 0)));
+}
+
+Rcpp::RObject make_handle(const Array& array, SEXP shape, SEXP labels) {
+  const Rcpp::Shield<SEXP> storage(R_NewEnv(R_EmptyEnv, FALSE, 1));
+  Rf_defineVar(symbols().pointer, make_pointer({array.storage, array.type}), storage);
+  return assemble(storage, array, shape, labels);
+}
+
+Rcpp::RObject make_view(SEXP parent, const Array& window, SEXP shape, SEXP labels) {
+  return assemble(Rf_getAttrib(parent, symbols().storage), window, shape, labels);
+}
+
+}  // namespace gpublas::bindings

@@ -1,0 +1,71 @@
+#include "bindings/host_data.h"
+
+#include "core/pages.h"
+#include "dense/copy.h"
+
+namespace gpublas::bindings {
+
+Rcpp::RObject plain_data(SEXP x, const char* name) {
+  const bool numbers = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
+  if (numbers && Rf_isObject(x) == FALSE) return x;
+  return call_r("as_plain_data", Rcpp::List::create(x), name);  // in a list, a call is not run
+}
+
+Array upload(SEXP x, Backend& backend, DataType type) {
+  SEXP dim = Rf_getAttrib(x, R_DimSymbol);
+  const int rank = std::max(Rf_length(dim), 1);
+  const Index rows = rank == 1 ? XLENGTH(x) : INTEGER(dim)[0];
+  Index cols = 1;
+  for (int k = 1; k < rank; ++k) cols = checked_product(cols, INTEGER(dim)[k]);
+  Array array = Array::allocate(backend, type, rank, rows, cols);
+  const void* host = DATAPTR_OR_NULL(x);
+  if (host == nullptr) {  // ALTREP must expand, and R may have no memory for that
+    Rcpp::unwindProtect([&] {
+      host = DATAPTR_RO(x);
+      return R_NilValue;
+    });
+  }
+  dense::upload(host, TYPEOF(x) == REALSXP ? DataType::float64 : DataType::integer, array);
+  return array;
+}
+
+Rcpp::NumericVector fresh_doubles(Index length) {
+  Rcpp::NumericVector result(allocate_vector(REALSXP, length));
+  prefer_huge_pages(result.begin(), length * kBytes<double>);
+  return result;
+}
+
+Rcpp::RObject download(const Array& x) {
+  if (is_real(x.type)) {
+    Rcpp::NumericVector result = fresh_doubles(x.size());
+    dense::download(x, result.begin(), DataType::float64);
+    return static_cast<SEXP>(result);
+  }
+  const bool logical = x.type == DataType::logical;
+  Rcpp::RObject result = allocate_vector(logical ? LGLSXP : INTSXP, x.size());
+  int* host = logical ? LOGICAL(result) : INTEGER(result);
+  prefer_huge_pages(host, x.size() * kBytes<int>);
+  dense::download(x, host, x.type);
+  return result;
+}
+
+Rcpp::RObject download_matrix(const Matrix<double>& x) {
+  Rcpp::NumericVector result = fresh_doubles(x.rows() * x.cols());
+  x.backend().download(x.view().data, result.begin(), result.size() * kBytes<double>);
+  result.attr("dim") = Rcpp::Dimension(x.rows(), x.cols());
+  return static_cast<SEXP>(result);
+}
+
+HostMatrix read_host_matrix(SEXP x) {
+  if (x == R_NilValue) return {};
+  const Rcpp::NumericMatrix source(x);
+  HostMatrix result(source.nrow(), source.ncol());
+  std::copy(source.begin(), source.end(), result.values.begin());
+  return result;
+}
+
+Rcpp::NumericMatrix write_host_matrix(const HostMatrix& x) {
+  return {static_cast<int>(x.rows), static_cast<int>(x.cols), x.values.begin()};
+}
+
+}  // namespace gpublas::bindings

@@ -1,0 +1,25 @@
+// R's own vectors and matrices, on their way to and from a back end.
+#pragma once
+
+#include "bindings/entry.h"
+#include "core/array.h"
+
+namespace gpublas::bindings {
+
+// A double, integer or logical R vector with its dimensions. R converts whatever else it can.
+Rcpp::RObject plain_data(SEXP x, const char* name);
+
+// `x` is plain data.
+Array upload(SEXP x, Backend& backend, DataType type);
+
+// A vector without attributes. Floats come back as doubles.
+Rcpp::RObject download(const Array& x);
+
+Rcpp::RObject download_matrix(const Matrix<double>& x);
+HostMatrix read_host_matrix(SEXP x);  // NULL gives an empty one
+Rcpp::NumericMatrix write_host_matrix(const HostMatrix& x);
+
+// A double vector for a back end to fill.
+Rcpp::NumericVector fresh_doubles(Index length);
+
+}  // namespace gpublas::bindings

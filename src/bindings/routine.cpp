@@ -1,0 +1,63 @@
+#include "bindings/routine.h"
+
+#include "backend/select.h"
+#include "bindings/handle.h"
+#include "bindings/host_data.h"
+#include "core/error.h"
+#include "dense/copy.h"
+
+namespace gpublas::bindings {
+
+std::optional<Array> Placement::consider(SEXP x, const char* name) {
+  if (!is_handle(x)) return {};
+  Array array = read_handle(x, name);
+  if (backend_ != nullptr && backend_ != &array.backend()) {
+    fail(Fault::argument, "`", placed_by_, "` is on ", backend_->place(), " and `", name,
+         "` is on ", array.backend().place(),
+         ". Move one with `d_setMatrix()` or `d_setVector()`.");
+  }
+  backend_ = &array.backend();
+  placed_by_ = name;
+  if (!is_real(array.type)) return array;
+  const bool mixed = typed_by_ != nullptr && type_ != array.type;
+  if (mixed && mixing_ == Mixing::refuse) {
+    fail(Fault::argument, "`", typed_by_, "` is ", type_name(type_), " and `", name, "` is ",
+         type_name(array.type), ". A BLAS routine needs one precision: convert with `d_clone()`.");
+  }
+  type_ = mixed ? DataType::float64 : array.type;
+  typed_by_ = name;
+  return array;
+}
+
+Backend& Placement::backend() const { return backend_ == nullptr ? current_backend() : *backend_; }
+
+blas::Input Placement::input(SEXP x, const char* name, std::optional<Array> known) const {
+  if (!known) return {upload(plain_data(x, name), backend(), type_), name};
+  return {known->type == type_ ? std::move(*known) : dense::clone(*known, type_), name};
+}
+
+blas::Output Placement::output(SEXP x, const char* name, std::optional<Array> known) {
+  if (!known) fail_expecting(name, "a device object, since it is written", x);
+  if (!is_real(known->type)) {
+    fail(Fault::argument, "`", name, "` must be double or float, since it is written, not ",
+         type_name(known->type), ".");
+  }
+  return {std::move(*known), name};
+}
+
+blas::Target Placement::target(SEXP x, const char* name, std::optional<Array> known) const {
+  if (x == R_NilValue) return {backend(), type_, name};
+  return blas::Target(output(x, name, std::move(known)));
+}
+
+void Operands::add(blas::Output& operand, SEXP given) {
+  outputs_.push_back(&operand);
+  last_output_ = given;
+}
+
+SEXP Operands::result() const {
+  if (last_output_ != R_NilValue) return last_output_;
+  return make_handle(outputs_.back()->array);
+}
+
+}  // namespace gpublas::bindings

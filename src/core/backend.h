@@ -1,0 +1,66 @@
+// The primitives that algorithms are written against. Pointers are the back end's own unless
+// named `host`. Work may be queued: it runs in order, and whatever returns a value waits for it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "core/blas.h"
+#include "core/cell_products.h"
+#include "core/memory.h"
+
+namespace gpublas {
+
+struct MapKernel;  // kernels/catalogue.h lists both kinds
+struct SumKernel;
+using Sums = std::array<double, 3>;
+
+struct Tuning {
+  Index tile_bytes;  // work space for one block of a job that is done in blocks
+  int team;          // how many threads may share one row, so that their accesses coalesce
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual std::string place() const = 0;  // "cpu", "cuda:1", ...
+  virtual bool is_host() const = 0;
+  virtual Tuning tuning() const = 0;
+  virtual Memory& memory() = 0;
+
+  // The work space for one block of a job: less than the tuned size where memory is short.
+  Index work_bytes() {
+    return std::clamp((memory().ceiling() - memory().used()) / 8, 4 * kKiB, tuning().tile_bytes);
+  }
+
+  virtual void upload(const void* host, void* data, Index bytes) = 0;
+  virtual void download(const void* data, void* host, Index bytes) = 0;
+  virtual void synchronize() = 0;
+
+  // Calls kernel(i, j) for all i < rows and j < cols. Neighbours in i run together.
+  virtual void for_each(Index rows, Index cols, const MapKernel& kernel) = 0;
+  // Adds kernel(i) over i < count, in an order that is the same in every run.
+  virtual Sums reduce(Index count, const SumKernel& kernel) = 0;
+
+  template <typename T>
+  Blas<T>& blas() {
+    return blas_double();
+  }
+
+  // Overwrites the lower triangle with L, where a = L L'. False if a is not positive definite.
+  virtual bool cholesky(MatrixView<double> a) = 0;
+  // Overwrites L with the lower triangle of the inverse of L L'.
+  virtual void invert_cholesky(MatrixView<double> factor) = 0;
+
+  virtual std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) = 0;
+
+ private:
+  virtual Blas<double>& blas_double() = 0;
+};
+
+}  // namespace gpublas

@@ -1,0 +1,65 @@
+// Accounts, the limit and the collection policy, shared by the back ends.
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <string>
+
+#include "core/types.h"
+
+namespace gpublas {
+
+// Where a back end's bytes come from.
+class Allocator {
+ public:
+  virtual ~Allocator() = default;
+  virtual void* try_allocate(Index bytes) = 0;  // null when there is no room
+  virtual void release(void* data) noexcept = 0;
+  virtual void trim() = 0;  // hands cached memory back to the system
+  virtual Index cached() = 0;
+  virtual Index capacity() const = 0;
+  // How much may be allocated between collections, so that they cost little beside the work.
+  virtual Index allowance() const = 0;
+};
+
+enum class Collection { minor, full };
+
+// R's collector cannot see our memory, so allocations ask it to run.
+void set_collector(std::function<void(Collection)> collector);
+
+class Memory {
+ public:
+  static constexpr Index kNoLimit = std::numeric_limits<Index>::max();
+
+  explicit Memory(Allocator& allocator) : allocator_(allocator) {}
+
+  void* allocate(Index bytes);
+  void release(void* data, Index bytes) noexcept;
+
+  Index used() const { return used_; }
+  Index peak() const { return peak_; }
+  Index cached() const { return allocator_.cached(); }
+  Index limit() const { return limit_; }
+  Index ceiling() const;
+  void set_limit(Index bytes);
+
+ private:
+  void collect(Collection depth);
+  void relieve_pressure(Index bytes);
+  void* try_allocate(Index bytes);
+
+  Allocator& allocator_;
+  Index used_ = 0;
+  Index peak_ = 0;
+  Index limit_ = kNoLimit;
+  // The least that has been in use since the last collection of each depth.
+  Index live_after_minor_ = 0;
+  Index live_after_full_ = 0;
+};
+
+std::string format_bytes(double bytes);
+
+// a * b for sizes; a memory error where that overflows.
+Index checked_product(Index a, Index b);
+
+}  // namespace gpublas

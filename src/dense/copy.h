@@ -1,0 +1,24 @@
+// Copies within a back end and to and from the host, converting types on the way.
+#pragma once
+
+#include "core/array.h"
+
+namespace gpublas::dense {
+
+// Integer and logical targets take only integer and logical sources.
+void copy(const Array& from, const Array& to);
+
+void clear(const Array& x);
+
+// A contiguous copy.
+Array clone(const Array& x, DataType type);
+
+// `host` holds x.size() contiguous elements. An uploaded x must be contiguous too.
+void upload(const void* host, DataType host_type, const Array& x);
+void download(const Array& x, void* host, DataType host_type);
+
+Matrix<double> zeros(Backend& backend, Index rows, Index cols);
+HostMatrix to_host(Backend& backend, MatrixView<const double> x);
+std::vector<double> to_host(Backend& backend, VectorView<const double> x);
+
+}  // namespace gpublas::dense

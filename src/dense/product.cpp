@@ -1,0 +1,28 @@
+#include "dense/product.h"
+
+#include "blas/routines.h"
+
+namespace gpublas::dense {
+namespace {
+
+// As in base R, whatever is not a matrix is a vector.
+blas::Input shaped(blas::Input x, bool as_row) {
+  if (x.array.rank == 2) return x;
+  const Index size = x.array.size();
+  x.array.rank = 2;
+  x.array.rows = as_row ? 1 : size;
+  x.array.cols = as_row ? size : 1;
+  x.array.ld = std::max<Index>(x.array.rows, 1);
+  return x;
+}
+
+}  // namespace
+
+void product(const blas::Input& x, const blas::Input& y, blas::Target& result) {
+  const Index inner = y.array.rank == 2 ? y.array.rows : y.array.size();
+  const blas::Input left = shaped(x, inner != 1 || x.array.size() == 1);
+  const blas::Input right = shaped(y, left.array.cols == 1);
+  blas::gemm(left, right, result, 1, 0, Trans::no, Trans::no);
+}
+
+}  // namespace gpublas::dense

@@ -1,0 +1,11 @@
+// R's matrix product.
+#pragma once
+
+#include "blas/operand.h"
+
+namespace gpublas::dense {
+
+// A vector is a row or a column, whichever base R would make it.
+void product(const blas::Input& x, const blas::Input& y, blas::Target& result);
+
+}  // namespace gpublas::dense

@@ -1,0 +1,92 @@
+#include "gam/column_summary.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "core/threads.h"
+
+namespace gpublas::gam {
+namespace {
+
+constexpr Index kGrain = 64 * kKiB;
+constexpr Index kSampleSize = 16 * kKiB;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// Values that almost surely enclose the quantile: five standard errors around a sample's.
+std::pair<double, double> bracket(VectorView<const double> x, double quantile) {
+  if (x.size < kGrain) return {-kInfinity, kInfinity};
+  std::vector<double> sample;
+  for (Index k = 0; k < kSampleSize; ++k) {
+    const double value = x[k * x.size / kSampleSize];
+    if (!std::isnan(value)) sample.push_back(value);
+  }
+  const auto size = static_cast<double>(sample.size());
+  const auto at = [&](double position, double beyond) {
+    if (position < 0 || position >= size) return beyond;
+    const auto place = sample.begin() + static_cast<Index>(position);
+    std::nth_element(sample.begin(), place, sample.end());
+    return *place;
+  };
+  const double margin = 2.5 * std::sqrt(size);
+  return {at(quantile * size - margin, -kInfinity), at(quantile * size + margin, kInfinity)};
+}
+
+}  // namespace
+
+Extremes find_extremes(VectorView<const double> x) {
+  std::vector<Extremes> parts(ceil_div(x.size, kGrain));
+  const auto include = [x](Extremes& found, Index low, Index high) {
+    if (found.first_min < 0 || x[low] < x[found.first_min]) found.first_min = low;
+    if (found.first_max < 0 || x[high] > x[found.first_max]) found.first_max = high;
+  };
+  parallel_ranges(x.size, kGrain, [&](Index first, Index end) {
+    Extremes part;
+    for (Index i = first; i < end; ++i) {
+      if (std::isnan(x[i])) {
+        ++part.missing;
+      } else {
+        include(part, i, i);
+      }
+    }
+    parts[first / kGrain] = part;
+  });
+  Extremes total;
+  for (const Extremes& part : parts) {
+    total.missing += part.missing;
+    if (part.first_min >= 0) include(total, part.first_min, part.first_max);
+  }
+  return total;
+}
+
+double order_statistic(VectorView<const double> x, Index rank, Index present) {
+  const double quantile = static_cast<double>(rank) / static_cast<double>(present);
+  for (std::pair range = bracket(x, quantile);; range = {-kInfinity, kInfinity}) {
+    std::vector<std::vector<double>> inside(ceil_div(x.size, kGrain));
+    std::vector<Index> below(inside.size());
+    parallel_ranges(x.size, kGrain, [&](Index first, Index end) {
+      std::vector<double> kept;
+      Index smaller = 0;
+      for (Index i = first; i < end; ++i) {
+        const bool low = x[i] < range.first;
+        smaller += static_cast<Index>(low);
+        if (low != (x[i] <= range.second)) kept.push_back(x[i]);
+      }
+      inside[first / kGrain] = std::move(kept);
+      below[first / kGrain] = smaller;
+    });
+    std::vector<double> candidates;
+    Index position = rank;
+    for (std::size_t k = 0; k < inside.size(); ++k) {
+      candidates.insert(candidates.end(), inside[k].begin(), inside[k].end());
+      position -= below[k];
+    }
+    if (position < 0 || position >= length(candidates)) continue;
+    std::nth_element(candidates.begin(), candidates.begin() + position, candidates.end());
+    return candidates[position];
+  }
+}
+
+}  // namespace gpublas::gam

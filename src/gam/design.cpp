@@ -1,0 +1,128 @@
+#include "gam/design.h"
+
+#include <numeric>
+#include <utility>
+
+#include "blas/products.h"
+#include "kernels/catalogue.h"
+
+namespace gpublas::gam {
+
+Design::Design(Backend& backend, RowData& data, const DesignSpec& spec)
+    : backend_(backend), map_(backend, 0, 0), orthogonaliser_(backend, spec.orthogonaliser) {
+  arrange(data, spec);
+  allocate_tiles(spec.rows);
+  std::vector<TermLayout> layouts;
+  layouts.reserve(groups_.size());
+  for (const Group& group : groups_) layouts.push_back(group.layout);
+  products_ = backend.cell_products(std::move(layouts));
+}
+
+void Design::arrange(RowData& data, const DesignSpec& spec) {
+  std::vector<Term> terms;
+  Index all_columns = 1;
+  Index residual_column = 0;
+  for (const TermSpec& term : spec.terms) {
+    const TermLayout& layout = terms.emplace_back(backend_, data, spec.rows, term.margins).layout();
+    all_columns += layout.columns;
+    if (layout.cells() == 1) residual_column += layout.columns;
+  }
+
+  TermLayout& dense = groups_.emplace_back().layout;
+  dense.columns = residual_column + 1;
+  dense.offsets.resize(dense.columns);
+  std::iota(dense.offsets.begin(), dense.offsets.end(), 0);
+
+  map_ = BlockMap(backend_, all_columns, spec.coefficients + 1);
+  Index next_dense = 0;
+  Index next_sparse = residual_column + 1;
+  for (std::size_t t = 0; t < terms.size(); ++t) {
+    TermLayout layout = terms[t].layout();
+    const bool is_dense = layout.cells() == 1;
+    Index& next = is_dense ? next_dense : next_sparse;
+    layout.first_column = std::exchange(next, next + layout.columns);
+    for (const MapBlock& block : spec.terms[t].blocks) {
+      const Index column = layout.first_column + block.column;
+      if (block.matrix.empty()) {
+        map_.add_identity(column, block.coefficient, block.size);
+      } else {
+        map_.add(column, block.coefficient, block.matrix);
+      }
+    }
+    if (!is_dense) groups_.emplace_back().layout = std::move(layout);
+    (is_dense ? groups_.front() : groups_.back()).terms.push_back(std::move(terms[t]));
+  }
+  map_.add_identity(residual_column, spec.coefficients, 1);
+}
+
+void Design::allocate_tiles(Index rows) {
+  Index row_bytes = 0;
+  for (const Group& group : groups_) row_bytes += (group.layout.width() + 1) * kBytes<double>;
+  const Index count = ceil_div(rows, ceil_div(backend_.work_bytes(), row_bytes));
+  const Index most = ceil_div(rows, count);
+  for (Index first = 0; first < rows; first += most) {
+    blocks_.push_back({length(blocks_), first, std::min(most, rows - first)});
+  }
+  for (Group& group : groups_) {
+    group.bases = {backend_, group.layout.bases};
+    group.offsets = {backend_, group.layout.offsets};
+    group.values = {backend_, group.layout.width(), most};
+    group.cells = {backend_, group.layout.cells() > 1 ? most : 0};
+  }
+}
+
+MatrixView<double> Design::tile(const Group& group) const {
+  return group.values.view().col_range(0, loaded_.count);
+}
+
+void Design::load(const Block& block) {
+  if (block.number == loaded_.number) return;
+  loaded_ = block;
+  for (const Group& group : groups_) {
+    Index first_value = 0;
+    for (const Term& term : group.terms) {
+      const Index width = term.layout().width();
+      term.evaluate(block.first, tile(group).row_range(first_value, width), group.cells.data());
+      first_value += width;
+    }
+  }
+  if (orthogonaliser_.rows() > 0) {
+    backend_.blas<double>().trsm(Side::left, Uplo::upper, Trans::yes, Diag::stored, 1,
+                                 orthogonaliser_.view(),
+                                 tile(groups_.front()).row_range(0, orthogonaliser_.rows()));
+  }
+}
+
+Matrix<double> Design::column_coefficients(std::vector<double> coefficients) const {
+  coefficients.push_back(0);  // for the residual's column
+  return map_.multiply(Side::left, Trans::no, Matrix<double>(backend_, coefficients).view());
+}
+
+void Design::add_predictor(const Matrix<double>& column_coefficients, double* eta) const {
+  for (const Group& group : groups_) {
+    const Index width = group.layout.width() - (&group == groups_.data() ? 1 : 0);
+    backend_.for_each(
+        loaded_.count, 1,
+        kernels::AddTerm{tile(group).row_range(0, width), group.cells.data(), group.bases.data(),
+                         group.offsets.data(),
+                         &column_coefficients.view()(group.layout.first_column, 0), eta});
+  }
+}
+
+VectorView<double> Design::residuals() const {
+  const MatrixView<double> dense = tile(groups_.front());
+  return dense.row(dense.rows - 1);
+}
+
+void Design::add_products(const double* weights, MatrixView<double> gram) {
+  const VectorView<const double> w{weights, loaded_.count, 1};
+  const MatrixView<double> dense = tile(groups_.front());
+  blas::Products<double>{backend_}.gram(Trans::no, dense, dense, w, 1,
+                                        gram.block(0, 0, dense.rows, dense.rows));
+  std::vector<TermTile> tiles;
+  tiles.reserve(groups_.size());
+  for (const Group& group : groups_) tiles.push_back({group.cells.data(), tile(group).data});
+  products_->add(loaded_.number, tiles, w, gram);
+}
+
+}  // namespace gpublas::gam

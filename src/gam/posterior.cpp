@@ -1,0 +1,85 @@
+#include "gam/posterior.h"
+
+#include <cfloat>
+#include <cmath>
+#include <numeric>
+
+#include "blas/products.h"
+#include "core/error.h"
+#include "dense/copy.h"
+#include "kernels/catalogue.h"
+
+namespace gpublas::gam {
+namespace {
+
+// X'WX is singular with any random effect, and cuSOLVER has no pivoted Cholesky. Raising the unit
+// diagonal by as much as its rounding error makes the plain one succeed.
+Matrix<double> semidefinite_root(Backend& backend, MatrixView<const double> a) {
+  constexpr double kLargestLift = 1e-6;
+  constexpr double kLiftGrowth = 16;
+  const Index p = a.rows;
+  std::vector<double> sizes = dense::to_host(backend, a.diagonal());
+  std::vector<double> scale(p);
+  for (Index i = 0; i < p; ++i) {
+    sizes[i] = std::sqrt(std::max(sizes[i], 0.0));
+    scale[i] = sizes[i] > 0 ? 1 / sizes[i] : 0;
+  }
+  const Matrix<double> lower(backend, p, p);
+  double lift = static_cast<double>(p) * DBL_EPSILON;
+  while (lift < kLargestLift) {
+    backend.for_each(
+        p, p,
+        kernels::Equilibrate{a, Buffer<double>(backend, scale).data(), 1 + lift, lower.view()});
+    if (backend.cholesky(lower.view())) {
+      Matrix<double> upper(backend, p, p);
+      backend.for_each(
+          p, p,
+          kernels::UpperFactor{lower.view(), Buffer<double>(backend, sizes).data(), upper.view()});
+      return upper;
+    }
+    lift *= kLiftGrowth;
+  }
+  fail(Fault::numeric, "X'WX is not positive semidefinite: the family gave negative weights.");
+}
+
+}  // namespace
+
+Posterior summarise(const RowSums& sums, const Penalty& penalty, const RemlSpec& spec,
+                    const RemlOptimum& optimum) {
+  Backend& backend = sums.products.backend();
+  const blas::Products<double> products{backend};
+  const Index p = penalty.rotation().rows();
+  const MatrixView<const double> information = sums.products.view().block(0, 0, p, p);
+
+  Posterior result;
+  MatrixView<const double> inverse = optimum.sensitivity.inverse.view();
+  MatrixView<const double> moves = optimum.sensitivity.coefficients.view();
+  const auto change_coordinates = [&](const BlockMap& map) {
+    result.bayesian = map.sandwich(Trans::no, inverse);
+    result.sensitivity = map.multiply(Side::left, Trans::no, moves);
+    inverse = result.bayesian.view();
+    moves = result.sensitivity.view();
+  };
+  if (const auto& frame = optimum.point.solution.penalty.frame)
+    change_coordinates(frame->to_rotated);
+  change_coordinates(penalty.rotation());
+
+  const Matrix<double> influence = products.times(inverse, information);
+  result.frequentist = products.times(influence.view(), inverse);
+  result.edf = dense::to_host(backend, influence.view().diagonal());
+  const Buffer<double> edf1(backend, p);
+  backend.for_each(p, 1, kernels::AlternativeEdf{influence.view(), edf1.data()});
+  result.edf1 = edf1.to_host();
+
+  const double residual_df =
+      spec.observations - std::accumulate(result.edf.begin(), result.edf.end(), 0.0);
+  result.scale = spec.estimates_scale() ? optimum.point.solution.rss / residual_df : spec.scale;
+  for (const MatrixView<double> covariance : {result.bayesian.view(), result.frequentist.view()}) {
+    backend.for_each(p, p, kernels::Rescale<double>{covariance, result.scale});
+    backend.for_each(p, p, kernels::Mirror<double>{covariance, Uplo::lower});
+  }
+  result.root = semidefinite_root(backend, information);
+  return result;
+}
+
+}  // namespace gpublas::gam

@@ -1,0 +1,24 @@
+// Covariance matrices and degrees of freedom of a fitted model, in the model's coefficients.
+#pragma once
+
+#include <vector>
+
+#include "gam/reml.h"
+
+namespace gpublas::gam {
+
+// With A = X'WX, P the inverse of A + S, and F = P A.
+struct Posterior {
+  std::vector<double> edf;     // diag(F)
+  std::vector<double> edf1;    // diag(2 F - F F)
+  double scale = 0;            // the known one, or rss / (n - sum(edf))
+  Matrix<double> bayesian;     // P scale
+  Matrix<double> frequentist;  // F P scale
+  Matrix<double> root;         // upper triangular, with root' root = A
+  Matrix<double> sensitivity;  // of the coefficients to each log smoothing parameter
+};
+
+Posterior summarise(const RowSums& sums, const Penalty& penalty, const RemlSpec& spec,
+                    const RemlOptimum& optimum);
+
+}  // namespace gpublas::gam

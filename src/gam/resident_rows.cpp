@@ -1,0 +1,127 @@
+#include "gam/resident_rows.h"
+
+#include <cmath>
+
+#include "core/interrupt.h"
+#include "dense/copy.h"
+#include "kernels/catalogue.h"
+
+namespace gpublas::gam {
+
+ResidentRows::ResidentRows(Backend& backend, const DesignSpec& design, const ResponseSpec& response,
+                           Family& family)
+    : backend_(backend),
+      family_(family),
+      data_(backend),
+      response_{data_.share(response.y, design.rows), data_.share(response.weights, design.rows),
+                data_.share(response.offset, design.rows)},
+      design_(backend, data_, design),
+      eta_(backend, design_.blocks().front().count),
+      weights_(backend, eta_.size()) {}
+
+Observations ResidentRows::observations(const Block& block) const {
+  return {block.first, block.count, response_.y, response_.weights};
+}
+
+const double* ResidentRows::offset(const Block& block) const {
+  return response_.offset == nullptr ? nullptr : response_.offset + block.first;
+}
+
+void ResidentRows::set_level(const Block& block, double level) {
+  backend_.for_each(block.count, 1, kernels::SetPredictor{offset(block), level, eta_.data()});
+}
+
+void ResidentRows::predict(const Block& block, const Matrix<double>& column_coefficients) {
+  design_.load(block);
+  set_level(block, 0);
+  design_.add_predictor(column_coefficients, eta_.data());
+}
+
+double ResidentRows::linearise(const Block& block, VectorView<double> residuals) {
+  return family_.linearise(observations(block), eta_.data(), weights_.data(), residuals);
+}
+
+double ResidentRows::linearise_start(const Block& block, VectorView<double> residuals) {
+  family_.start(observations(block), eta_.data());
+  const double deviance = linearise(block, residuals);
+  backend_.for_each(block.count, 1, kernels::AddPredictor{offset(block), eta_.data(), residuals});
+  return deviance;
+}
+
+RowSums ResidentRows::accumulate(const std::function<double(const Block&)>& linearise_block) {
+  const Index columns = design_.map().rows();
+  const Matrix<double> gram = dense::zeros(backend_, columns, columns);
+  double deviance = 0;
+  for (const Block& block : design_.blocks()) {
+    check_interrupt();
+    deviance += linearise_block(block);
+    design_.add_products(weights_.data(), gram.view());
+  }
+  backend_.for_each(columns, columns, kernels::Mirror<double>{gram.view(), Uplo::lower});
+  return {design_.map().sandwich(Trans::yes, gram.view()), deviance};
+}
+
+RowSums ResidentRows::at_start() {
+  return accumulate([&](const Block& block) {
+    design_.load(block);
+    return linearise_start(block, design_.residuals());
+  });
+}
+
+RowSums ResidentRows::at(const std::vector<double>& coefficients) {
+  const Matrix<double> beta = design_.column_coefficients(coefficients);
+  return accumulate([&](const Block& block) {
+    predict(block, beta);
+    return linearise(block, design_.residuals());
+  });
+}
+
+Likelihood ResidentRows::describe(const std::vector<double>& coefficients,
+                                  const RowResults& results) {
+  const Matrix<double> beta = design_.column_coefficients(coefficients);
+  const Buffer<double> means(backend_, eta_.size());
+  const Buffer<double> residuals(backend_, eta_.size());
+  Likelihood total;
+  for (const Block& block : design_.blocks()) {
+    predict(block, beta);
+    total.deviance += linearise(block, residuals.view());
+    total.log_likelihood +=
+        family_.describe(observations(block), eta_.data(), means.data(), residuals.data());
+    const auto deliver = [&](const Buffer<double>& values, double* host) {
+      backend_.download(values.data(), host + block.first, block.count * kBytes<double>);
+    };
+    deliver(eta_, results.linear_predictors);
+    deliver(means, results.means);
+    deliver(residuals, results.residuals);
+    deliver(weights_, results.working_weights);
+  }
+  return total;
+}
+
+// Reweighted least squares for one coefficient, from the family's starting means.
+double ResidentRows::null_deviance(std::optional<double> level) {
+  constexpr int kMostSteps = 50;
+  constexpr double kTolerance = 1e-12;
+  const int steps = level ? 1 : kMostSteps;
+  const Buffer<double> residuals(backend_, eta_.size());
+  double deviance = NAN;
+  for (int step = 0; step < steps; ++step) {
+    deviance = 0;
+    double score = 0;
+    double information = 0;
+    for (const Block& block : design_.blocks()) {
+      if (level) set_level(block, *level);
+      deviance +=
+          level ? linearise(block, residuals.view()) : linearise_start(block, residuals.view());
+      const Sums sums =
+          backend_.reduce(block.count, kernels::WeightedTotal{weights_.data(), residuals.view()});
+      score += sums[0];
+      information += sums[1];
+    }
+    if (level && !(score * score / information > kTolerance * deviance)) break;
+    level = level.value_or(0) + score / information;
+  }
+  return deviance;
+}
+
+}  // namespace gpublas::gam

@@ -1,0 +1,66 @@
+// Rows that all lie in one back end's memory.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "gam/design.h"
+#include "gam/family.h"
+#include "gam/row_source.h"
+
+namespace gpublas::gam {
+
+// Host columns. Null weights are ones, and a null offset is zero.
+struct ResponseSpec {
+  const double* y;
+  const double* weights;
+  const double* offset;
+};
+
+// Host columns to fill.
+struct RowResults {
+  double* linear_predictors;
+  double* means;
+  double* residuals;
+  double* working_weights;
+};
+
+struct Likelihood {
+  double deviance = 0;
+  double log_likelihood = 0;
+};
+
+class ResidentRows final : public RowSource {
+ public:
+  ResidentRows(Backend& backend, const DesignSpec& design, const ResponseSpec& response,
+               Family& family);
+
+  RowSums at_start() override;
+  RowSums at(const std::vector<double>& coefficients) override;
+
+  Likelihood describe(const std::vector<double>& coefficients, const RowResults& results);
+
+  // The deviance at eta = offset + level, for the level given or else the best one.
+  double null_deviance(std::optional<double> level);
+
+ private:
+  using Block = Design::Block;
+
+  Observations observations(const Block& block) const;
+  const double* offset(const Block& block) const;
+  void set_level(const Block& block, double level);
+  void predict(const Block& block, const Matrix<double>& column_coefficients);
+  double linearise(const Block& block, VectorView<double> residuals);
+  double linearise_start(const Block& block, VectorView<double> residuals);
+  RowSums accumulate(const std::function<double(const Block&)>& linearise_block);
+
+  Backend& backend_;
+  Family& family_;
+  RowData data_;
+  ResponseSpec response_;
+  Design design_;
+  Buffer<double> eta_;
+  Buffer<double> weights_;
+};
+
+}  // namespace gpublas::gam

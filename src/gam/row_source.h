@@ -1,0 +1,25 @@
+// The row seam: coefficients go in and coefficient-sized sums come out, wherever the rows are.
+#pragma once
+
+#include <vector>
+
+#include "core/buffer.h"
+
+namespace gpublas::gam {
+
+struct RowSums {
+  // [X r]' W [X r], for the working weights W and the working residual r.
+  Matrix<double> products;
+  double deviance = 0;
+};
+
+class RowSource {
+ public:
+  virtual ~RowSource() = default;
+
+  // At the family's starting means, with r measured from coefficients of zero.
+  virtual RowSums at_start() = 0;
+  virtual RowSums at(const std::vector<double>& coefficients) = 0;
+};
+
+}  // namespace gpublas::gam

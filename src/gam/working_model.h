@@ -1,0 +1,61 @@
+// The penalised least-squares problem of one reweighting step, in rotated coefficients.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "gam/penalty.h"
+#include "gam/row_source.h"
+
+namespace gpublas::gam {
+
+// With H = X'WX + S. Members are in the penalty's frame unless they say otherwise.
+struct Solution {
+  PenaltyState penalty;
+  std::vector<double> scale;  // gives H a unit diagonal
+  Matrix<double> factor;      // of the scaled H
+  std::vector<double> origin;
+  std::vector<double> coefficients;
+  double rss = 0;
+  double log_det_ratio = 0;  // log|H| - log|S|
+
+  // The penalty at this fraction of the way from the origin to the solution.
+  double roughness(double fraction = 1) const;
+  std::vector<double> rotated(double fraction = 1) const;
+};
+
+// How a solution changes with the log smoothing parameters.
+struct Sensitivity {
+  Derivatives penalised_rss;
+  Derivatives log_det_ratio;
+  Matrix<double> inverse;       // of H, in the frame
+  Matrix<double> coefficients;  // one column for each parameter, in the frame
+};
+
+class WorkingModel {
+ public:
+  // `sums` were taken at the rotated coefficients `origin`. Solving for the step from there keeps
+  // the residual sum of squares accurate when the response is far from zero.
+  WorkingModel(const RowSums& sums, const Penalty& penalty, std::vector<double> origin);
+
+  Index rank() const { return length(origin_) - length(aliased_); }
+  Index null_dimension() const { return length(penalty_.unpenalised()) - length(aliased_); }
+  double origin_rss() const { return origin_rss_; }
+
+  // Nothing if rounding has made H indefinite.
+  std::optional<Solution> solve(const std::vector<double>& log_lambda) const;
+  Sensitivity differentiate(const Solution& solution) const;
+
+ private:
+  std::vector<Index> find_aliased() const;
+
+  Backend& backend_;
+  const Penalty& penalty_;
+  std::vector<double> origin_;
+  Matrix<double> information_;  // X'WX
+  std::vector<double> score_;   // X'Wr
+  double origin_rss_ = 0;       // r'Wr
+  std::vector<Index> aliased_;  // these stay at the origin
+};
+
+}  // namespace gpublas::gam

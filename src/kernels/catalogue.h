@@ -1,0 +1,48 @@
+// Every simple kernel. Each back end compiles all of them through its own two launchers.
+#pragma once
+
+#include <variant>
+
+#include "kernels/design.h"
+#include "kernels/family.h"
+#include "kernels/matrix.h"
+#include "kernels/normal_equations.h"
+
+namespace gpublas {
+namespace kernels {
+
+template <template <typename> class... Kernel>
+struct InBothPrecisions {
+  template <typename... Other>
+  using With = std::variant<Kernel<double>..., Kernel<float>..., Other...>;
+};
+
+template <typename To>
+using CopyDouble = Copy<double, To>;
+template <typename To>
+using CopyFloat = Copy<float, To>;
+template <typename To>
+using CopyInteger = Copy<int, To>;
+
+using AnyMap =
+    InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Rescale, Mirror, ScaleByDiagonal>::
+        With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, StartPredictor, SetPredictor,
+             AddPredictor, Equilibrate, Unscale, UpperFactor, Square, AlternativeEdf>;
+
+using AnySum = std::variant<Linearise, Describe, WeightedTotal>;
+
+}  // namespace kernels
+
+struct MapKernel {
+  template <typename Kernel>
+  MapKernel(const Kernel& kernel) : any(kernel) {}
+  kernels::AnyMap any;
+};
+
+struct SumKernel {
+  template <typename Kernel>
+  SumKernel(const Kernel& kernel) : any(kernel) {}
+  kernels::AnySum any;
+};
+
+}  // namespace gpublas

@@ -1,0 +1,93 @@
+// Element-wise kernels on dense matrices.
+#pragma once
+
+#include <climits>
+#include <cmath>
+#include <cstring>
+#include <type_traits>
+
+#include "core/types.h"
+
+namespace gpublas::kernels {
+
+template <typename To, typename From>
+GPUBLAS_HD To same_bits(From from) {
+  To to;
+  std::memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+// R's NA is the NaN whose low word is 1954. A cast to float would drop that word, so a float NA
+// carries the number in its own low bits.
+constexpr std::uint32_t kMissingPayload = 1954;
+constexpr std::uint64_t kMissingDouble = 0x7FF8000000000000 | kMissingPayload;
+constexpr std::uint32_t kMissingFloat = 0x7FC00000 | kMissingPayload;
+
+GPUBLAS_HD inline bool is_missing(int x) { return x == INT_MIN; }
+GPUBLAS_HD inline bool is_missing(float x) {
+  return (same_bits<std::uint32_t>(x) & INT_MAX) == kMissingFloat;
+}
+GPUBLAS_HD inline bool is_missing(double x) {
+  return std::isnan(x) &&
+         static_cast<std::uint32_t>(same_bits<std::uint64_t>(x)) == kMissingPayload;
+}
+
+template <typename From, typename To>
+struct Copy {
+  MatrixView<const From> from;
+  MatrixView<To> to;
+
+  GPUBLAS_HD void operator()(Index i, Index j) const {
+    const From x = from(i, j);
+    if constexpr (std::is_same_v<From, To>) {
+      to(i, j) = x;
+    } else if constexpr (std::is_same_v<To, float>) {
+      to(i, j) = is_missing(x) ? same_bits<float>(kMissingFloat) : static_cast<float>(x);
+    } else {
+      to(i, j) = is_missing(x) ? same_bits<double>(kMissingDouble) : static_cast<double>(x);
+    }
+  }
+};
+
+template <typename T>
+struct Fill {
+  MatrixView<T> x;
+  T value;
+
+  GPUBLAS_HD void operator()(Index i, Index j) const { x(i, j) = value; }
+};
+
+// x = beta x, where a beta of zero also clears NaN, as in BLAS.
+template <typename T>
+struct Rescale {
+  MatrixView<T> x;
+  T beta;
+
+  GPUBLAS_HD void operator()(Index i, Index j) const { x(i, j) = beta == 0 ? 0 : beta * x(i, j); }
+};
+
+// Copies the `stored` triangle onto the other.
+template <typename T>
+struct Mirror {
+  MatrixView<T> x;
+  Uplo stored;
+
+  GPUBLAS_HD void operator()(Index i, Index j) const {
+    if (stored == Uplo::lower ? i < j : i > j) x(i, j) = x(j, i);
+  }
+};
+
+// c = diag(x) a on the left, or a diag(x) on the right.
+template <typename T>
+struct ScaleByDiagonal {
+  Side side;
+  MatrixView<const T> a;
+  VectorView<const T> x;
+  MatrixView<T> c;
+
+  GPUBLAS_HD void operator()(Index i, Index j) const {
+    c(i, j) = a(i, j) * x[side == Side::left ? i : j];
+  }
+};
+
+}  // namespace gpublas::kernels

@@ -1,0 +1,4 @@
+library(testthat)
+library(gpublas)
+
+test_check("gpublas")

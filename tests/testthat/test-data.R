@@ -1,0 +1,61 @@
+test_that("vectors and matrices come back as they went", {
+  x <- matrix(c(1.5, NA, NaN, Inf, -Inf, 0), 2, dimnames = list(a = c("p", "q"), b = NULL))
+  device <- d_setMatrix(x)
+  expect_identical(d_getMatrix(device), x)
+  expect_identical(d_getVector(device), as.vector(x))
+  expect_identical(list(dim(device), length(device), dimnames(device)), list(dim(x), 6L, dimnames(x)))
+
+  v <- c(a = 1, b = 2)
+  device <- d_setVector(v)
+  expect_identical(d_getVector(device), v)
+  expect_identical(list(dim(device), names(device)), list(NULL, names(v)))
+  expect_identical(d_getMatrix(device), as.matrix(v))
+  expect_identical(d_getMatrix(d_setMatrix(v)), as.matrix(v))
+})
+
+test_that("empty objects keep their shape", {
+  for (shape in list(c(0, 3), c(3, 0), c(0, 0))) {
+    expect_identical(d_getMatrix(d_setMatrix(array(0, shape))), array(0, shape))
+  }
+  expect_identical(d_getVector(d_setVector(numeric()), incx = -2), numeric())
+})
+
+test_that("transfers of any size are exact", {
+  withr::local_seed(1)
+  for (n in c(65535, 65536, 65537, 262144, 1e6 + 3, 9e6 + 1)) {
+    x <- runif(n)
+    expect_true(identical(d_getVector(d_setVector(x)), x), label = paste(n, "values"))
+  }
+})
+
+test_that("data as users hold them are converted as base R would", {
+  expect_identical(d_getVector(d_setVector(1:5)), as.double(1:5))
+  expect_true(identical(d_getVector(d_setVector(c(1L, NA))), c(1, NA)))
+  expect_true(identical(d_getVector(d_setVector(c(TRUE, NA, FALSE))), c(1, NA, 0)))
+  expect_identical(d_getMatrix(d_setMatrix(cars)), as.matrix(cars))
+  expect_identical(d_getMatrix(d_setMatrix(tibble::tibble(a = 1:2, b = TRUE))), cbind(a = c(1, 2), b = 1))
+  expect_identical(d_getMatrix(d_setMatrix(Matrix::Diagonal(3))), diag(3))
+  expect_identical(d_getMatrix(d_setMatrix(d_setMatrix(diag(2)))), diag(2))
+})
+
+test_that("incx takes every so many elements, in BLAS's order", {
+  x <- d_setVector(setNames(1:7, letters[1:7]))
+  expect_identical(d_getVector(x, incx = 3), c(a = 1, d = 4, g = 7))
+  expect_identical(d_getVector(x, incx = -4), c(e = 5, a = 1))
+  expect_identical(d_getVector(x, incx = 2^40), c(a = 1))
+})
+
+test_that("what is not numbers is refused", {
+  expect_snapshot({
+    show_error(d_setVector(c("1", "2")))
+    show_error(d_setVector(factor(1:2)))
+    show_error(d_setVector(complex(2)))
+    show_error(d_setVector(list(1)))
+    show_error(d_setVector(NULL))
+    show_error(d_setMatrix(iris))
+    show_error(d_setMatrix(array(0, 2:4)))
+    show_error(d_setMatrix(1, type = "half"))
+    show_error(d_getMatrix(diag(2)))
+    show_error(d_getVector(d_setVector(1), incx = 0))
+  })
+})
