@@ -3,9 +3,10 @@
 #' Keep matrices on an NVIDIA GPU, call BLAS on them, and fit the generalized additive models of
 #' mgcv. Without a GPU the same code runs on a threaded CPU back end.
 #'
-#' * [d_info()] and [d_backend()]: where work runs.
-#' * [d_setMatrix()] and [d_getMatrix()]: moving data; [d_array-class]: what comes back.
-#' * [d_gemm()], [d_gemv()] and [`%*%`][matrix-product]: products.
+#' * [d_info()], [d_backend()], [d_device()] and [d_threads()]: where work runs.
+#' * [d_setMatrix()], [d_getMatrix()], [d_zeros()] and [d_view()]: [device objects][d_array-class].
+#' * [d_memory()] and [d_free()]: their memory.
+#' * [BLAS][gpublas-blas], [d_gram()] and [`%*%`][matrix-product]: linear algebra.
 #' * [d_bam()]: generalized additive models.
 #'
 #' @section Errors:

@@ -1,10 +1,8 @@
 # Turns what users hold into double, integer or logical vectors, with their dimensions and names.
 
-type_names <- c("double", "float", "integer", "logical")
-
 is_plain <- function(x) (is.numeric(x) || is.logical(x)) && !inherits(x, "integer64")
 
-# The C++ core calls this for operands, with the value in a list.
+# The C++ core calls this and as_storable(), with the value in a list.
 as_plain_data <- function(box, name) {
   x <- box[[1]]
   if (is.data.frame(x)) {
@@ -30,9 +28,8 @@ as_plain_data <- function(box, name) {
 }
 
 # Plain data that `type` can hold without a change of value, rounding to float aside.
-as_storable <- function(x, type) {
-  match_choice(type, type_names)
-  x <- if (is_device(x)) get_any(x) else as_plain_data(list(x), "x")
+as_storable <- function(box, type) {
+  x <- if (is_device(box[[1]])) d_getArray(box[[1]]) else as_plain_data(box, "x")
   if (type == "integer" && is.double(x)) {
     check_values(x, x == trunc(x) & abs(x) <= .Machine$integer.max, "32-bit integers")
   } else if (type == "logical" && !is.logical(x)) {
@@ -47,6 +44,6 @@ as_storable <- function(x, type) {
 check_values <- function(x, valid, expected) {
   wrong <- which(!valid)[1]
   if (!is.na(wrong)) {
-    abort("argument", "For this `type`, `x` must hold {expected}, but element {wrong} is {x[wrong]}.")
+    abort("argument", "`type` holds only {expected}, but element {wrong} of `x` is {x[wrong]}.")
   }
 }

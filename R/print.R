@@ -44,6 +44,5 @@ heading <- function(x, about) {
 # The top left of a vector, a matrix or an array's first matrix, as an R matrix.
 corner <- function(x, rows, cols) {
   shape <- pmin(c(x@shape, 1)[1:2], c(rows, cols))
-  labels <- Map(utils::head, c(x@labels, list(NULL, NULL))[1:2], shape)
-  d_getMatrix(.Call(C_view, x, c(0, 0), shape, labels))
+  d_getMatrix(block_of(x, list(seq_len(shape[1]), seq_len(shape[2]))))
 }

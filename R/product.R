@@ -1,6 +1,7 @@
 #' Matrix product of device objects
 #'
-#' `x %*% y` follows base R in shapes and dimnames, and returns a new device matrix.
+#' `x %*% y` follows base R in shapes and dimnames, and returns a new device matrix. That is float if
+#' the device operands are, and double if either is.
 #'
 #' @param x,y At least one [device object][d_array-class]. The other may be R data, which are
 #'   uploaded.
@@ -17,17 +18,20 @@ NULL
 
 matrix_product <- function(x, y) {
   result <- .Call(C_product, x, y, NULL)
-  left <- operand_dimnames(x)
-  right <- operand_dimnames(y)
-  if (!is.null(left) || !is.null(right)) {
-    attr(result, "labels") <- as_labels(c((left %||% list(NULL))[1], (right %||% list(NULL))[2]))
-  }
-  result
+  with_product_names(result, margin_names(x, 1), margin_names(y, 2))
 }
 
-operand_dimnames <- function(x) {
+# One element of a matrix's dimnames, in a list.
+margin_names <- function(x, margin) {
   labels <- dimnames(if (is.data.frame(x)) as.matrix(x) else x)
-  if (length(labels) == 2) labels
+  if (length(labels) == 2) labels[margin] else list(NULL)
+}
+
+with_product_names <- function(result, rows, cols) {
+  if (!is.null(rows[[1]]) || !is.null(cols[[1]])) {
+    attr(result, "labels") <- c(rows, cols)
+  }
+  result
 }
 
 setMethod("%*%", c("d_array", "ANY"), matrix_product)

@@ -32,6 +32,27 @@ d_backend <- function(name) {
   invisible(backend_names[old])
 }
 
+#' Choose a GPU
+#'
+#' Reads or sets the GPU on which new objects are made. Existing objects stay where they are.
+#'
+#' @param index A whole number: a row of `d_info()$devices`. 1 is accepted even without a GPU.
+#' @return Without an argument, the current index. With one, the old index, invisibly.
+#' @examples
+#' d_device()
+#' @export
+d_device <- function(index) {
+  if (missing(index)) {
+    return(.Call(C_device_setting, NULL))
+  }
+  check_count(index, min = 1)
+  found <- if (index > 1) .Call(C_device_count)
+  if (index > max(found, 1)) {
+    abort("device", "`index` is {index}, but {found} GPU{?s} {?is/are} visible.")
+  }
+  invisible(.Call(C_device_setting, index))
+}
+
 #' Set the number of CPU threads
 #'
 #' The threads run the CPU back end's own loops and large transfers to and from a GPU. R's BLAS
@@ -115,6 +136,3 @@ print.d_info <- function(x, ...) {
 format_bytes <- function(bytes) {
   format(structure(bytes, class = "object_size"), units = "auto", standard = "IEC")
 }
-
-# The C++ core calls this under memory pressure.
-collect_garbage <- function(full) gc(verbose = FALSE, full = full)

@@ -7,9 +7,9 @@
 \alias{show,d_array-method}
 \title{Device vectors, matrices and arrays}
 \description{
-\code{\link[=d_setVector]{d_setVector()}} and \code{\link[=d_setMatrix]{d_setMatrix()}} return objects of the S4 classes \code{d_vector} and \code{d_matrix},
-which extend \code{d_array}. The values lie in the memory of the back end where the object was made,
-and are released when R collects the object.
+\code{\link[=d_setVector]{d_setVector()}}, \code{\link[=d_setMatrix]{d_setMatrix()}} and \code{\link[=d_setArray]{d_setArray()}} return objects of the S4 class \code{d_array}, or
+of its subclasses \code{d_vector} and \code{d_matrix}. The values lie in the memory of the back end where
+the object was made, until R collects the object or \code{\link[=d_free]{d_free()}} releases it.
 }
 \details{
 An object is a reference. R's operators never change their arguments, but a \code{d_} BLAS routine
@@ -18,8 +18,19 @@ writes into its output operand, and every copy of that reference sees the change
 \code{\link[=dim]{dim()}}, \code{\link[=length]{length()}}, \code{\link[=dimnames]{dimnames()}} and \code{\link[=names]{names()}} answer without touching the device. \code{\link[=print]{print()}} and
 \code{\link[=str]{str()}} download only the first few values.
 
-The slots are internal.
+\code{\link[=all.equal]{all.equal()}} compares the values. \code{\link[=identical]{identical()}} is \code{TRUE} only for the same reference.
 }
+\section{Saving and sending}{
+
+\code{\link[=saveRDS]{saveRDS()}}, \code{\link[=save]{save()}} and the clusters of the parallel package store an object's current values.
+A loaded object moves to the current back end at its first use, so a file from a GPU opens
+without one. A \link[=d_view]{view} is stored with all of its parent, and still shares memory with a
+parent that is stored in the same call. The slots are internal.
+
+A forked process, as in \code{\link[parallel:mclapply]{parallel::mclapply()}}, cannot use its parent's GPU. It works on the CPU,
+and an inherited GPU object is an error there.
+}
+
 \examples{
 x <- d_setMatrix(matrix(1:6, 2))
 dim(x)

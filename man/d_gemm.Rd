@@ -2,26 +2,38 @@
 % Please edit documentation in R/blas-level3.R
 \name{d_gemm}
 \alias{d_gemm}
-\title{Matrix product}
+\alias{d_symm}
+\title{Level 3 BLAS: matrix products}
 \usage{
 d_gemm(a, b, c = NULL, alpha = 1, beta = 0, transa = "N", transb = "N")
+
+d_symm(a, b, c = NULL, alpha = 1, beta = 0, uplo = "U", side = "L")
 }
 \arguments{
-\item{a, b}{Matrices: device objects, or R data, which are uploaded.}
+\item{a, b}{Matrices: device objects or R data.}
 
 \item{c}{A device matrix to write into, or \code{NULL} to allocate one.}
 
-\item{alpha, beta}{Numbers. With \code{beta = 0}, \code{c} is not read.}
+\item{alpha, beta}{Numbers.}
 
 \item{transa, transb}{\code{"N"}, or \code{"T"} to use the transpose of \code{a} or \code{b}.}
+
+\item{uplo}{\code{"U"} or \code{"L"}: the triangle that is stored.}
+
+\item{side}{\code{"L"} or \code{"R"}: the side on which \code{a} stands.}
 }
 \value{
 \code{c}: invisibly if it was given, and otherwise visibly.
 }
 \description{
-Computes \code{c = alpha * op(a) \%*\% op(b) + beta * c}.
+\code{d_gemm()} sets \code{c = alpha * op(a) \%*\% op(b) + beta * c}. \code{d_symm()} sets
+\code{c = alpha * a \%*\% b + beta * c} for a symmetric \code{a}, which \code{side = "R"} puts on the right.
 }
 \examples{
 a <- d_setMatrix(matrix(1:6, 2))
-d_gemm(a, a, transb = "T")
+c <- d_gemm(a, a, transb = "T")
+d_symm(c, a)
+}
+\seealso{
+\link{gpublas-blas} for the rules that all routines share.
 }

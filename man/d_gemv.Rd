@@ -2,27 +2,77 @@
 % Please edit documentation in R/blas-level2.R
 \name{d_gemv}
 \alias{d_gemv}
-\title{Matrix-vector product}
+\alias{d_gbmv}
+\alias{d_symv}
+\alias{d_sbmv}
+\alias{d_spmv}
+\title{Level 2 BLAS: matrix-vector products}
 \usage{
 d_gemv(a, x, y = NULL, alpha = 1, beta = 0, trans = "N", incx = 1, incy = 1)
+
+d_gbmv(
+  a,
+  x,
+  y = NULL,
+  alpha = 1,
+  beta = 0,
+  trans = "N",
+  m = NCOL(a),
+  kl = NULL,
+  ku = NULL,
+  incx = 1,
+  incy = 1
+)
+
+d_symv(a, x, y = NULL, alpha = 1, beta = 0, uplo = "U", incx = 1, incy = 1)
+
+d_sbmv(
+  a,
+  x,
+  y = NULL,
+  alpha = 1,
+  beta = 0,
+  uplo = "U",
+  k = NROW(a) - 1,
+  incx = 1,
+  incy = 1
+)
+
+d_spmv(a, x, y = NULL, alpha = 1, beta = 0, uplo = "U", incx = 1, incy = 1)
 }
 \arguments{
-\item{a, x}{A matrix and a vector: device objects, or R data, which are uploaded.}
+\item{a}{The matrix \code{A} in the routine's \link[=gpublas-blas]{storage}: a device object or R data.}
+
+\item{x}{A vector: a device object or R data.}
 
 \item{y}{A device vector to write into, or \code{NULL} to allocate one.}
 
-\item{alpha, beta}{Numbers. With \code{beta = 0}, \code{y} is not read.}
+\item{alpha, beta}{Numbers.}
 
-\item{trans}{\code{"N"}, or \code{"T"} to use the transpose of \code{a}.}
+\item{trans}{\code{"N"}, or \code{"T"} to use the transpose of \code{A}. Flags may be in either case.}
 
 \item{incx, incy}{Whole numbers other than 0: the steps between the elements that are used.}
+
+\item{m}{A whole number: the rows of \code{A}.}
+
+\item{kl, ku, k}{Whole numbers: the diagonals below, above, or on the side \code{uplo} of the main one.}
+
+\item{uplo}{\code{"U"} or \code{"L"}: the triangle that is stored.}
 }
 \value{
 \code{y}: invisibly if it was given, and otherwise visibly.
 }
 \description{
-Computes \code{y = alpha * op(a) \%*\% x + beta * y}.
+\code{y = alpha * op(A) \%*\% x + beta * y}, for a general (\code{d_gemv()}), general band (\code{d_gbmv()}),
+symmetric (\code{d_symv()}), symmetric band (\code{d_sbmv()}) or symmetric packed (\code{d_spmv()}) matrix \code{A}.
 }
 \examples{
 d_gemv(d_setMatrix(matrix(1:6, 2)), c(1, 0, -1))
+
+# Second differences: -2 on the diagonal and 1 beside it.
+band <- rbind(c(NA, 1, 1, 1), -2)
+d_sbmv(band, (1:4)^2)
+}
+\seealso{
+\link{gpublas-blas} for the rules that all routines share.
 }

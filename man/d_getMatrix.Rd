@@ -3,21 +3,24 @@
 \name{d_getMatrix}
 \alias{d_getMatrix}
 \alias{d_getVector}
+\alias{d_getArray}
 \title{Copy data back to R}
 \usage{
 d_getMatrix(x)
 
 d_getVector(x, incx = 1)
+
+d_getArray(x)
 }
 \arguments{
-\item{x}{A \link[=d_array-class]{device object}. \code{d_getMatrix()} makes a vector one column, and
-\code{d_getVector()} takes a matrix's elements in column order.}
+\item{x}{A \link[=d_array-class]{device object}. \code{d_getMatrix()} makes a vector one column,
+\code{d_getVector()} takes a matrix's elements in column order, and \code{d_getArray()} keeps any shape.}
 
 \item{incx}{A whole number other than 0. Every \code{abs(incx)}-th element is taken, starting with the
 first; a negative \code{incx} returns those in reverse order, as BLAS visits them.}
 }
 \value{
-An R vector or matrix, with the object's names or dimnames.
+An R vector, matrix or array, with the object's names or dimnames. Floats become doubles.
 }
 \description{
 Copy data back to R

@@ -3,18 +3,24 @@
 \name{d_setMatrix}
 \alias{d_setMatrix}
 \alias{d_setVector}
+\alias{d_setArray}
 \title{Copy data to the device}
 \usage{
 d_setMatrix(x, type = "double")
 
 d_setVector(x, type = "double")
+
+d_setArray(x, type = "double")
 }
 \arguments{
-\item{x}{A double, integer or logical vector or matrix, a data frame of such columns, a Matrix
-object, or a device object, which is copied to the current back end. \code{d_setMatrix()} makes a
-vector one column, and \code{d_setVector()} takes a matrix's elements in column order.}
+\item{x}{A double, integer or logical vector, matrix or array, a data frame of such columns, a
+Matrix object, or a device object, which is copied to the current back end. \code{d_setMatrix()}
+makes a vector one column, \code{d_setVector()} takes a matrix's elements in column order, and
+\code{d_setArray()} keeps any dimensions.}
 
-\item{type}{A string: the type of the stored elements.}
+\item{type}{A string: the type of the stored elements. Arithmetic is in \code{"double"} or \code{"float"};
+\code{"integer"} and \code{"logical"} hold indices and masks, and refuse values that they would change.
+Every type keeps \code{NA} apart from \code{NaN} in storage. In arithmetic, \code{NA} may turn into \code{NaN}.}
 }
 \value{
 A \link[=d_array-class]{device object} with the names or dimnames of \code{x}.
@@ -24,7 +30,8 @@ Copy data to the device
 }
 \examples{
 d_setVector(c(a = 1, b = NA))
-d_setMatrix(cars)
+d_setMatrix(cars, type = "float")
+d_setArray(array(1:24, 2:4), type = "integer")
 }
 \seealso{
 \code{\link[=d_getMatrix]{d_getMatrix()}} for the way back.

@@ -11,9 +11,10 @@ mgcv. Without a GPU the same code runs on a threaded CPU back end.
 }
 \details{
 \itemize{
-\item \code{\link[=d_info]{d_info()}} and \code{\link[=d_backend]{d_backend()}}: where work runs.
-\item \code{\link[=d_setMatrix]{d_setMatrix()}} and \code{\link[=d_getMatrix]{d_getMatrix()}}: moving data; \linkS4class{d_array}: what comes back.
-\item \code{\link[=d_gemm]{d_gemm()}}, \code{\link[=d_gemv]{d_gemv()}} and \code{\link[=matrix-product]{\%*\%}}: products.
+\item \code{\link[=d_info]{d_info()}}, \code{\link[=d_backend]{d_backend()}}, \code{\link[=d_device]{d_device()}} and \code{\link[=d_threads]{d_threads()}}: where work runs.
+\item \code{\link[=d_setMatrix]{d_setMatrix()}}, \code{\link[=d_getMatrix]{d_getMatrix()}}, \code{\link[=d_zeros]{d_zeros()}} and \code{\link[=d_view]{d_view()}}: \link[=d_array-class]{device objects}.
+\item \code{\link[=d_memory]{d_memory()}} and \code{\link[=d_free]{d_free()}}: their memory.
+\item \link[=gpublas-blas]{BLAS}, \code{\link[=d_gram]{d_gram()}} and \code{\link[=matrix-product]{\%*\%}}: linear algebra.
 \item \code{\link[=d_bam]{d_bam()}}: generalized additive models.
 }
 }

@@ -16,6 +16,7 @@ namespace {
 #if !GPUBLAS_HAS_CUDA
 namespace cuda {
 bool present() { return false; }
+int device_count() { return 0; }
 void describe(RuntimeInfo& /*info*/) {}
 Backend* open(int /*device*/) {
   fail(Fault::device, "gpublas was ", GPUBLAS_BUILD,
@@ -83,6 +84,11 @@ Choice backend_choice() { return choice; }
 void choose_backend(Choice value) { choice = value; }
 void choose_device(int index) { device = index; }
 int chosen_device() { return device; }
+
+int visible_devices() {
+  attempt_gpu();
+  return forked_after_cuda() ? 0 : cuda::device_count();
+}
 
 void synchronize_all() {
   if (forked_after_cuda()) return;

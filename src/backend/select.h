@@ -34,6 +34,7 @@ Choice backend_choice();
 void choose_backend(Choice choice);
 void choose_device(int index);
 int chosen_device();
+int visible_devices();
 
 // Waits for every back end that this process has started.
 void synchronize_all();

@@ -66,6 +66,35 @@ Trans read_argument(SEXP x, const char* name) {
 }
 
 template <>
+Uplo read_argument(SEXP x, const char* name) {
+  return read_flag(x, name, "UL", R"("U" or "L")") == 0 ? Uplo::upper : Uplo::lower;
+}
+
+template <>
+Side read_argument(SEXP x, const char* name) {
+  return read_flag(x, name, "LR", R"("L" or "R")") == 0 ? Side::left : Side::right;
+}
+
+template <>
+Diag read_argument(SEXP x, const char* name) {
+  return read_flag(x, name, "NU", R"("N" or "U")") == 0 ? Diag::stored : Diag::unit;
+}
+
+// BLAS's c(flag, h11, h21, h12, h22), where the flag says which entries are implied.
+template <>
+Rotation read_argument(SEXP x, const char* name) {
+  if ((TYPEOF(x) != REALSXP && TYPEOF(x) != INTSXP) || XLENGTH(x) != 5) {
+    fail_expecting(name, "a numeric vector of length 5", x);
+  }
+  const Rcpp::NumericVector h(x);
+  if (h[0] == -1) return {h[1], h[3], h[2], h[4]};
+  if (h[0] == 0) return {1, h[3], h[2], 1};
+  if (h[0] == 1) return {h[1], 1, -1, h[4]};
+  if (h[0] == -2) return {1, 0, 0, 1};
+  fail(Fault::argument, "`", name, "[1]` must be -2, -1, 0 or 1, not ", h[0], ".");
+}
+
+template <>
 DataType read_argument(SEXP x, const char* name) {
   for (const DataType type :
        {DataType::float64, DataType::float32, DataType::integer, DataType::logical}) {

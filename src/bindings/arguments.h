@@ -8,7 +8,8 @@ namespace gpublas::bindings {
 
 [[noreturn]] void fail_expecting(const char* name, const char* expected, SEXP found);
 
-// Defined for double, Index (not negative), Increment, Trans, Uplo, Side, Diag and DataType.
+// Defined for double, Index (not negative), Increment, Trans, Uplo, Side, Diag, Rotation and
+// DataType.
 template <typename T>
 T read_argument(SEXP x, const char* name);
 

@@ -1,4 +1,7 @@
 // Making, reading and describing device objects.
+#include <algorithm>
+#include <climits>
+
 #include "backend/select.h"
 #include "bindings/arguments.h"
 #include "bindings/handle.h"
@@ -20,26 +23,100 @@ Array with_shape(Array array, SEXP shape) {
   return array;
 }
 
-// `shape` describes all of x's elements.
-SEXP set_array(SEXP x, SEXP type, SEXP shape, SEXP labels) {
-  Array array =
-      with_shape(upload(x, current_backend(), read_argument<DataType>(type, "type")), shape);
-  array.ld = std::max<Index>(array.rows, 1);
-  return make_handle(array, shape, labels);
+// `rank` is 1 for a vector, 2 for a matrix and 0 for as many dimensions as there are.
+void check_rank(int rank, int found) {
+  if (rank == 2 && found > 2) {
+    fail(Fault::argument, "`x` must be a matrix or a vector, not an array of ", found,
+         " dimensions.");
+  }
+}
+
+// The labels of a vector that becomes `columns` (0 or 1) wide.
+SEXP vector_labels(SEXP names, int columns) {
+  SEXP labels = Rf_allocVector(VECSXP, names == R_NilValue ? 0 : 1 + columns);
+  if (names != R_NilValue) SET_VECTOR_ELT(labels, 0, names);
+  return labels;
+}
+
+SEXP set_array(SEXP x, SEXP type_argument, SEXP rank_argument) {
+  const auto type = read_argument<DataType>(type_argument, "type");
+  const int rank = Rf_asInteger(rank_argument);
+  const Rcpp::RObject data(is_real(type) && !is_handle(x)
+                               ? plain_data(x, "x")
+                               : call_r("as_storable", Rcpp::List::create(x), type_argument));
+  SEXP dim = Rf_getAttrib(data, R_DimSymbol);
+  check_rank(rank, Rf_length(dim));
+  Array array = upload(data, current_backend(), type);
+  if (rank != 1 && array.rank > 1) {
+    SEXP dimnames = Rf_getAttrib(data, R_DimNamesSymbol);
+    return make_handle(
+        array, Rcpp::Shield<SEXP>(Rf_coerceVector(dim, REALSXP)),
+        Rcpp::Shield<SEXP>(dimnames == R_NilValue ? vector_labels(dimnames, 0) : dimnames));
+  }
+  array = {
+      array.storage, type, std::max(rank, 1), array.size(), 1, 0, std::max<Index>(array.size(), 1)};
+  return make_handle(
+      array, Rcpp::Shield<SEXP>(vector_labels(Rf_getAttrib(data, R_NamesSymbol), array.rank - 1)));
 }
 GPUBLAS_ENTRY(set_array);
 
 // Setting the attributes here saves R a copy of the result.
-SEXP get_array(SEXP x, SEXP attributes) {
-  Rcpp::RObject result = download(device_object(x));
-  const Rcpp::List values(attributes);
-  for (R_xlen_t k = 0; k < values.size(); ++k) {
-    const std::string name(Rcpp::CharacterVector(values.names())[k]);
-    Rcpp::unwindProtect([&] { return Rf_setAttrib(result, Rf_install(name.c_str()), values[k]); });
+SEXP get_array(SEXP x, SEXP rank_argument) {
+  const Array array = device_object(x);
+  const int rank = Rf_asInteger(rank_argument) == 0 ? array.rank : Rf_asInteger(rank_argument);
+  check_rank(rank, array.rank);
+  Rcpp::RObject shape = shape_of(x);
+  Rcpp::RObject labels = labels_of(x);
+  const bool labelled = Rf_xlength(labels) > 0;
+  if (array.rank == 1 && rank == 2) {
+    shape = Rcpp::NumericVector::create(array.rows, 1);
+    if (labelled) labels = vector_labels(VECTOR_ELT(labels, 0), 1);
   }
-  return result;
+  if (rank > 1 && *std::max_element(REAL(shape), REAL(shape) + rank) > INT_MAX) {
+    fail(Fault::unsupported, "R allows no dimension beyond 2^31 - 1. Use `d_getVector()`.");
+  }
+  Rcpp::RObject result = download(array);
+  if (rank == 1 && !(labelled && array.rank == 1)) return result;
+  return Rcpp::unwindProtect([&] {
+    if (rank == 1) Rf_setAttrib(result, R_NamesSymbol, VECTOR_ELT(labels, 0));
+    if (rank > 1) Rf_setAttrib(result, R_DimSymbol, shape);
+    if (rank > 1 && labelled) Rf_setAttrib(result, R_DimNamesSymbol, labels);
+    return static_cast<SEXP>(result);
+  });
 }
 GPUBLAS_ENTRY(get_array);
+
+SEXP zeros(SEXP shape, SEXP type) {
+  const Array size = with_shape({}, shape);
+  const Array array = Array::allocate(current_backend(), read_argument<DataType>(type, "type"),
+                                      size.rank, size.rows, size.cols);
+  dense::clear(array);
+  return make_handle(array);
+}
+GPUBLAS_ENTRY(zeros);
+
+SEXP clone(SEXP x, SEXP type_argument) {
+  const Array array = device_object(x);
+  const DataType type =
+      type_argument == R_NilValue ? array.type : read_argument<DataType>(type_argument, "type");
+  if (!is_real(type) && type != array.type && array.type != DataType::logical) {
+    fail(Fault::argument, "`type` ", type_name(type), " may not hold the ", type_name(array.type),
+         " values of `x`. `d_setArray(x, type)` checks them and converts.");
+  }
+  return make_handle(dense::clone(array, type), shape_of(x), labels_of(x));
+}
+GPUBLAS_ENTRY(clone);
+
+SEXP free_array(SEXP x) {
+  if (!is_handle(x)) fail_expecting("x", "a device object", x);
+  if (is_view(x)) {
+    fail(Fault::argument,
+         "`x` is a view, which owns no memory. Free the object that it was taken from.");
+  }
+  free_pointer(pointer_of(x, "x"));
+  return R_NilValue;
+}
+GPUBLAS_ENTRY(free_array);
 
 SEXP get_strided(SEXP x, SEXP incx) {
   const blas::AnyVector vector =
@@ -68,7 +145,7 @@ SEXP describe_array(SEXP x) {
   return Rcpp::List::create(
       Rcpp::Named("type") = type_name(array.type), Rcpp::Named("place") = array.backend().place(),
       Rcpp::Named("bytes") = static_cast<double>(array.size() * element_bytes(array.type)),
-      Rcpp::Named("view") = array.size() * element_bytes(array.type) != array.storage->size());
+      Rcpp::Named("view") = is_view(x));
 }
 GPUBLAS_ENTRY(describe_array);
 

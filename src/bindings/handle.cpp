@@ -10,6 +10,7 @@ namespace gpublas::bindings {
 namespace {
 
 struct Symbols {
+  Rcpp::Environment home = Rcpp::Environment::namespace_env("gpublas");
   SEXP storage = Rf_install("storage");
   SEXP pointer = Rf_install("pointer");
   SEXP shape = Rf_install("shape");
@@ -28,8 +29,8 @@ struct Symbols {
 };
 
 const Symbols& symbols() {
-  static const Symbols instance;
-  return instance;
+  static const auto* const instance = new Symbols;  // never destroyed: R may have ended by then
+  return *instance;
 }
 
 SEXP numbers(std::initializer_list<Index> values) {
@@ -47,11 +48,12 @@ bool are_sizes(SEXP x) {
 }
 
 // new() would take 26 microseconds, several times a small product.
-Rcpp::RObject assemble(SEXP storage, const Array& array, SEXP shape, SEXP labels) {
+Rcpp::RObject assemble(SEXP storage, const Array& array, SEXP shape, SEXP labels, bool view) {
   const Rcpp::Shield<SEXP> handle(Rf_allocS4Object());
   Rf_setAttrib(handle, symbols().storage, storage);
   Rf_setAttrib(handle, symbols().shape, shape);
-  Rf_setAttrib(handle, symbols().layout, Rcpp::Shield<SEXP>(numbers({array.offset, array.ld})));
+  Rf_setAttrib(handle, symbols().layout,
+               Rcpp::Shield<SEXP>(numbers({array.offset, array.ld, view ? 1 : 0})));
   Rf_setAttrib(handle, symbols().labels, labels);
   Rf_setAttrib(handle, R_ClassSymbol, symbols().classes[std::min(array.rank, 3) - 1]);
   return static_cast<SEXP>(handle);
@@ -63,8 +65,9 @@ bool is_handle(SEXP x) {
   if (TYPEOF(x) != S4SXP) return false;
   SEXP given = Rf_getAttrib(x, R_ClassSymbol);
   const auto& known = symbols().classes;
-  return std::find(known.begin(), known.end(), given) != known.end() ||
-         Rf_inherits(x, "d_array") == TRUE;
+  return TYPEOF(given) == STRSXP && XLENGTH(given) == 1 &&
+         std::any_of(known.begin(), known.end(),
+                     [&](SEXP name) { return STRING_ELT(name, 0) == STRING_ELT(given, 0); });
 }
 
 SEXP pointer_of(SEXP handle, const char* name) {
@@ -92,14 +95,15 @@ Array read_handle(SEXP handle, const char* name) {
   const Stored stored = read_pointer(pointer_of(handle, name), name);
   Array array{stored.storage, stored.type};
   SEXP layout = Rf_getAttrib(handle, symbols().layout);
-  if (!read_shape(Rf_getAttrib(handle, symbols().shape), array) || !are_sizes(layout) ||
-      XLENGTH(layout) != 2) {
+  if (!read_shape(shape_of(handle), array) || !are_sizes(layout) || XLENGTH(layout) != 3 ||
+      TYPEOF(labels_of(handle)) != VECSXP) {
     fail_damaged(name);
   }
   array.offset = static_cast<Index>(REAL(layout)[0]);
   array.ld = static_cast<Index>(REAL(layout)[1]);
   const Index spare = stored.elements() - array.offset - array.rows;
   const bool empty = array.rows == 0 || array.cols == 0;
+  if (empty) array.offset = 0;
   if (array.ld < std::max<Index>(array.rows, 1) ||
       (!empty && (spare < 0 || spare / array.ld < array.cols - 1))) {
     fail_damaged(name);
@@ -107,20 +111,32 @@ Array read_handle(SEXP handle, const char* name) {
   return array;
 }
 
+SEXP shape_of(SEXP handle) { return Rf_getAttrib(handle, symbols().shape); }
+SEXP labels_of(SEXP handle) { return Rf_getAttrib(handle, symbols().labels); }
+
+bool is_view(SEXP handle) {
+  SEXP layout = Rf_getAttrib(handle, symbols().layout);
+  return TYPEOF(layout) == REALSXP && XLENGTH(layout) == 3 && REAL(layout)[2] != 0;
+}
+
 Rcpp::RObject make_handle(const Array& array) {
+  return make_handle(array, Rcpp::Shield<SEXP>(Rf_allocVector(VECSXP, 0)));
+}
+
+Rcpp::RObject make_handle(const Array& array, SEXP labels) {
   const Rcpp::Shield<SEXP> shape(array.rank == 1 ? numbers({array.rows})
                                                  : numbers({array.rows, array.cols}));
-  return make_handle(array, shape, Rcpp::Shield<SEXP>(Rf_allocVector(VECSXP, 0)));
+  return make_handle(array, shape, labels);
 }
 
 Rcpp::RObject make_handle(const Array& array, SEXP shape, SEXP labels) {
-  const Rcpp::Shield<SEXP> storage(R_NewEnv(R_EmptyEnv, FALSE, 1));
+  const Rcpp::Shield<SEXP> storage(R_NewEnv(symbols().home, FALSE, 1));
   Rf_defineVar(symbols().pointer, make_pointer({array.storage, array.type}), storage);
-  return assemble(storage, array, shape, labels);
+  return assemble(storage, array, shape, labels, false);
 }
 
 Rcpp::RObject make_view(SEXP parent, const Array& window, SEXP shape, SEXP labels) {
-  return assemble(Rf_getAttrib(parent, symbols().storage), window, shape, labels);
+  return assemble(Rf_getAttrib(parent, symbols().storage), window, shape, labels, true);
 }
 
 }  // namespace gpublas::bindings

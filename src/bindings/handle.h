@@ -12,10 +12,14 @@ bool is_handle(SEXP x);
 SEXP pointer_of(SEXP handle, const char* name);
 Array read_handle(SEXP handle, const char* name);
 
-// A handle on new storage, of rank 1 or 2 and without names.
-Rcpp::RObject make_handle(const Array& array);
+// The slots of a handle that read_handle() has accepted.
+SEXP shape_of(SEXP handle);
+SEXP labels_of(SEXP handle);
+bool is_view(SEXP handle);
 
-// The same, with the given dimensions and list of names.
+// Handles on new storage. Without a shape, the rank must be 1 or 2.
+Rcpp::RObject make_handle(const Array& array);
+Rcpp::RObject make_handle(const Array& array, SEXP labels);
 Rcpp::RObject make_handle(const Array& array, SEXP shape, SEXP labels);
 
 // A handle on another window of the parent's storage.

@@ -41,6 +41,8 @@ template <typename T>
 T read_parameter(const Placement& placement, SEXP x, const char* name, std::optional<Array> known) {
   if constexpr (std::is_same_v<T, blas::Input>) {
     return placement.input(x, name, std::move(known));
+  } else if constexpr (std::is_same_v<T, blas::Optional>) {
+    return T(x == R_NilValue ? blas::Input({}, name) : placement.input(x, name, std::move(known)));
   } else if constexpr (std::is_same_v<T, blas::Output>) {
     return Placement::output(x, name, std::move(known));
   } else if constexpr (std::is_same_v<T, blas::Target>) {
@@ -54,6 +56,7 @@ T read_parameter(const Placement& placement, SEXP x, const char* name, std::opti
 class Operands {
  public:
   void add(blas::Input& operand, SEXP /*given*/) { inputs_.push_back(&operand); }
+  void add(blas::Optional& operand, SEXP /*given*/) { inputs_.push_back(&operand); }
   void add(blas::Output& operand, SEXP given);
   void add(blas::Target& operand, SEXP given) { add(static_cast<blas::Output&>(operand), given); }
   template <typename Scalar>
@@ -106,7 +109,7 @@ struct Routine<kRoutine, kMixing> {
       std::apply(kRoutine, arguments);
       return operands.result();
     } else {
-      return Rcpp::wrap(std::apply(kRoutine, arguments));
+      return Rf_ScalarReal(std::apply(kRoutine, arguments));
     }
   }
 };

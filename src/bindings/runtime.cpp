@@ -23,6 +23,41 @@ SEXP threads_setting(SEXP value) {
 }
 GPUBLAS_ENTRY(threads_setting);
 
+SEXP device_setting(SEXP value) {
+  const int old = chosen_device();
+  if (value != R_NilValue) choose_device(Rf_asInteger(value) - 1);
+  return Rf_ScalarInteger(old + 1);
+}
+GPUBLAS_ENTRY(device_setting);
+
+SEXP device_count() { return Rf_ScalarInteger(visible_devices()); }
+GPUBLAS_ENTRY(device_count);
+
+double limit_of(const Memory& memory) {
+  return memory.limit() == Memory::kNoLimit ? R_PosInf : static_cast<double>(memory.limit());
+}
+
+SEXP limit_setting(SEXP value) {
+  Memory& memory = current_backend().memory();
+  const double old = limit_of(memory);
+  if (value != R_NilValue) {
+    const double bytes = Rf_asReal(value);
+    memory.set_limit(bytes < static_cast<double>(Memory::kNoLimit) ? static_cast<Index>(bytes)
+                                                                   : Memory::kNoLimit);
+  }
+  return Rf_ScalarReal(old);
+}
+GPUBLAS_ENTRY(limit_setting);
+
+SEXP memory_accounts() {
+  const Memory& memory = current_backend().memory();
+  return Rcpp::List::create(Named("used") = static_cast<double>(memory.used()),
+                            Named("peak") = static_cast<double>(memory.peak()),
+                            Named("cached") = static_cast<double>(memory.cached()),
+                            Named("limit") = limit_of(memory));
+}
+GPUBLAS_ENTRY(memory_accounts);
+
 SEXP current_place() { return Rcpp::wrap(current_backend().place()); }
 GPUBLAS_ENTRY(current_place);
 

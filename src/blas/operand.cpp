@@ -43,14 +43,24 @@ AnyVector Input::vector(Increment increment) const {
   const Index size = ceil_div(array.size(), std::abs(increment.value));
   // With one element the stride is idle, and must not exceed what BLAS can take.
   const Index step = size > 1 ? increment.value : 1;
-  if (array.contiguous()) return {array, size, step};
-  if (array.rows == 1) return {array, size, step * array.ld};
-  if (writable_) {
-    fail(Fault::argument, "`", name, "` is written as a vector, so a view must be one row, one ",
-         "column or whole columns, not a ", array.rows, " x ", array.cols, " block of ", array.ld,
-         " rows.");
+  if (array.rows == 1 && size > 1) return {array, size, step * array.ld};
+  return {array.rows == 1 ? array : contiguous(), size, step};
+}
+
+Index Input::order() const {
+  if (matrix().rows() != array.cols) {
+    fail(Fault::argument, "`", name, "` must be square, not ", array.rows, " x ", array.cols, ".");
   }
-  return {dense::clone(array, array.type), size, step};
+  return array.rows;
+}
+
+Array Input::contiguous() const {
+  if (array.contiguous()) return array;
+  if (writable_) {
+    fail(Fault::argument, "`", name, "` is written as a vector, so it cannot be a view with gaps ",
+         "between its columns: it has ", array.rows, " of its parent's ", array.ld, " rows.");
+  }
+  return dense::clone(array, array.type);
 }
 
 AnyVector Input::vector(Increment increment, Index size, const char* reason) const {

@@ -20,6 +20,10 @@ struct AnyMatrix {
   operator MatrixView<T>() const {
     return array.view<T>();
   }
+  template <typename T>
+  operator Structured<T>() const {
+    return general(array.view<T>());
+  }
 };
 
 struct AnyVector {
@@ -50,6 +54,11 @@ struct Input {
   // Every |increment|-th element from the first, in reverse order if the increment is negative.
   AnyVector vector(Increment increment = {}) const;
 
+  // The side of a square matrix.
+  Index order() const;
+  // The same elements without gaps between them.
+  Array contiguous() const;
+
   // `reason` completes "must ...", as in "to match `a`".
   AnyMatrix matrix(Index rows, Index cols, const char* reason) const;
   AnyVector vector(Increment increment, Index size, const char* reason) const;
@@ -59,6 +68,12 @@ struct Input {
 
  protected:
   bool writable_ = false;
+};
+
+// An input that may be NULL.
+struct Optional : Input {
+  explicit Optional(Input value) : Input(std::move(value)) {}
+  bool given() const { return array.storage != nullptr; }
 };
 
 // An operand that is written, and perhaps read.
@@ -89,6 +104,8 @@ void separate(const std::vector<Input*>& inputs, const std::vector<Output*>& out
 // Calls action(products) in the operand's precision, on its back end.
 template <typename Action>
 auto in_precision_of(const Input& operand, Action action) {
+  if (operand.array.type == DataType::float32)
+    return action(Products<float>{operand.array.backend()});
   return action(Products<double>{operand.array.backend()});
 }
 

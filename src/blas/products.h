@@ -1,4 +1,5 @@
-// Matrix products on views, for any shapes that conform, empty ones included.
+// Matrix products on views, for any shapes that conform, empty ones included. Each takes the
+// primitive that is fastest for its shape.
 #pragma once
 
 #include "core/buffer.h"
@@ -10,6 +11,16 @@ struct Products {
   using MatrixIn = MatrixView<const T>;
   Backend& backend;
 
+  // The back end's own routines.
+  Blas<T>* operator->() const { return &backend.blas<T>(); }
+
+  static T round(double scalar) { return static_cast<T>(scalar); }
+
+  // x = beta x, without reading x if beta is zero: all that is left of a product with no terms.
+  void rescale(T beta, MatrixView<T> x, Part part = Part::whole) const;
+  void rescale(T beta, VectorView<T> x) const { rescale(beta, as_row(x)); }
+  void mirror(MatrixView<T> x, Uplo stored) const;
+
   // y = alpha op(a) x + beta y
   void gemv(Trans trans, T alpha, MatrixIn a, VectorView<const T> x, T beta, VectorView<T> y) const;
 
@@ -17,9 +28,7 @@ struct Products {
   void gemm(Trans transa, Trans transb, T alpha, MatrixIn a, MatrixIn b, T beta,
             MatrixView<T> c) const;
 
-  // c = op(x) diag(w) op(y)' + beta c
-  void gram(Trans trans, MatrixIn x, MatrixIn y, VectorView<const T> w, T beta,
-            MatrixView<T> c) const;
+  void gram(const Gram<T>& job) const;
 
   Matrix<T> times(MatrixIn a, MatrixIn b) const;
 };

@@ -20,8 +20,9 @@ struct SumKernel;
 using Sums = std::array<double, 3>;
 
 struct Tuning {
-  Index tile_bytes;  // work space for one block of a job that is done in blocks
-  int team;          // how many threads may share one row, so that their accesses coalesce
+  Index tile_bytes;      // work space for one block of a job that is done in blocks
+  int team;              // how many threads may share one row, so that their accesses coalesce
+  Index narrowest_syrk;  // for a smaller result gemm is faster, though it does twice the work
 };
 
 class Backend {
@@ -49,7 +50,11 @@ class Backend {
 
   template <typename T>
   Blas<T>& blas() {
-    return blas_double();
+    if constexpr (std::is_same_v<T, float>) {
+      return blas_float();
+    } else {
+      return blas_double();
+    }
   }
 
   // Overwrites the lower triangle with L, where a = L L'. False if a is not positive definite.
@@ -61,6 +66,7 @@ class Backend {
 
  private:
   virtual Blas<double>& blas_double() = 0;
+  virtual Blas<float>& blas_float() = 0;
 };
 
 }  // namespace gpublas

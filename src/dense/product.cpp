@@ -19,8 +19,7 @@ blas::Input shaped(blas::Input x, bool as_row) {
 }  // namespace
 
 void product(const blas::Input& x, const blas::Input& y, blas::Target& result) {
-  const Index inner = y.array.rank == 2 ? y.array.rows : y.array.size();
-  const blas::Input left = shaped(x, inner != 1 || x.array.size() == 1);
+  const blas::Input left = shaped(x, y.array.rank != 2 || y.array.rows != 1);
   const blas::Input right = shaped(y, left.array.cols == 1);
   blas::gemm(left, right, result, 1, 0, Trans::no, Trans::no);
 }

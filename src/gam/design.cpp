@@ -117,8 +117,8 @@ VectorView<double> Design::residuals() const {
 void Design::add_products(const double* weights, MatrixView<double> gram) {
   const VectorView<const double> w{weights, loaded_.count, 1};
   const MatrixView<double> dense = tile(groups_.front());
-  blas::Products<double>{backend_}.gram(Trans::no, dense, dense, w, 1,
-                                        gram.block(0, 0, dense.rows, dense.rows));
+  blas::Products<double>{backend_}.gram(
+      {Trans::no, 1, dense, dense, w, 1, gram.block(0, 0, dense.rows, dense.rows), Part::lower});
   std::vector<TermTile> tiles;
   tiles.reserve(groups_.size());
   for (const Group& group : groups_) tiles.push_back({group.cells.data(), tile(group).data});

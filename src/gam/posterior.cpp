@@ -75,8 +75,8 @@ Posterior summarise(const RowSums& sums, const Penalty& penalty, const RemlSpec&
       spec.observations - std::accumulate(result.edf.begin(), result.edf.end(), 0.0);
   result.scale = spec.estimates_scale() ? optimum.point.solution.rss / residual_df : spec.scale;
   for (const MatrixView<double> covariance : {result.bayesian.view(), result.frequentist.view()}) {
-    backend.for_each(p, p, kernels::Rescale<double>{covariance, result.scale});
-    backend.for_each(p, p, kernels::Mirror<double>{covariance, Uplo::lower});
+    products.rescale(result.scale, covariance);
+    products.mirror(covariance, Uplo::lower);
   }
   result.root = semidefinite_root(backend, information);
   return result;

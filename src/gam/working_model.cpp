@@ -28,12 +28,14 @@ std::vector<double> between(const Solution& solution, double fraction) {
 std::vector<double> back_substitute(const Solution& solution, std::vector<double> b) {
   Backend& backend = solution.factor.backend();
   for (Index i = 0; i < length(b); ++i) b[i] *= solution.scale[i];
-  const Matrix<double> x(backend, b);
+  const Buffer<double> x(backend, b);
+  const MatrixView<const double> factor = solution.factor.view();
+  const Structured<const double> lower{factor.data,   factor.rows,     factor.cols, factor.ld,
+                                       Packing::full, factor.rows - 1, 0,           Uplo::lower};
   for (const Trans trans : {Trans::no, Trans::yes}) {
-    backend.blas<double>().trsm(Side::left, Uplo::lower, trans, Diag::stored, 1,
-                                solution.factor.view(), x.view());
+    backend.blas<double>().trsv(trans, Diag::stored, lower, x.view());
   }
-  b = x.to_host().values;
+  b = x.to_host();
   for (Index i = 0; i < length(b); ++i) b[i] *= solution.scale[i];
   return b;
 }

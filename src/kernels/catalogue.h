@@ -5,6 +5,7 @@
 
 #include "kernels/design.h"
 #include "kernels/family.h"
+#include "kernels/gram.h"
 #include "kernels/matrix.h"
 #include "kernels/normal_equations.h"
 
@@ -25,9 +26,9 @@ template <typename To>
 using CopyInteger = Copy<int, To>;
 
 using AnyMap =
-    InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Rescale, Mirror, ScaleByDiagonal>::
-        With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, StartPredictor, SetPredictor,
-             AddPredictor, Equilibrate, Unscale, UpperFactor, Square, AlternativeEdf>;
+    InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Rescale, Mirror, FinishGram>::With<
+        Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, StartPredictor, SetPredictor,
+        AddPredictor, Equilibrate, Unscale, UpperFactor, Square, AlternativeEdf>;
 
 using AnySum = std::variant<Linearise, Describe, WeightedTotal>;
 

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "core/types.h"
+#include "core/blas.h"
 
 namespace gpublas::kernels {
 
@@ -62,8 +62,11 @@ template <typename T>
 struct Rescale {
   MatrixView<T> x;
   T beta;
+  Part part;
 
-  GPUBLAS_HD void operator()(Index i, Index j) const { x(i, j) = beta == 0 ? 0 : beta * x(i, j); }
+  GPUBLAS_HD void operator()(Index i, Index j) const {
+    if (contains(part, i, j)) x(i, j) = beta == 0 ? 0 : beta * x(i, j);
+  }
 };
 
 // Copies the `stored` triangle onto the other.
@@ -74,19 +77,6 @@ struct Mirror {
 
   GPUBLAS_HD void operator()(Index i, Index j) const {
     if (stored == Uplo::lower ? i < j : i > j) x(i, j) = x(j, i);
-  }
-};
-
-// c = diag(x) a on the left, or a diag(x) on the right.
-template <typename T>
-struct ScaleByDiagonal {
-  Side side;
-  MatrixView<const T> a;
-  VectorView<const T> x;
-  MatrixView<T> c;
-
-  GPUBLAS_HD void operator()(Index i, Index j) const {
-    c(i, j) = a(i, j) * x[side == Side::left ? i : j];
   }
 };
 

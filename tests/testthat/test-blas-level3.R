@@ -1,27 +1,78 @@
-test_that("d_gemm and d_gemv match plain R for every shape and flag", {
-  withr::local_seed(1)
-  sizes <- c(0, 1, 3, 17)
-  cases <- expand.grid(m = sizes, n = sizes, k = sizes, ta = c("N", "t"), tb = c("n", "T"))
-  flip <- function(x, flag) if (toupper(flag) == "T") t(x) else x
-  for (case in split(cases, seq_len(nrow(cases)))) {
-    a <- random_matrix(case$m, case$k)
-    b <- random_matrix(case$k, case$n)
-    start <- random_matrix(case$m, case$n)
-    out <- d_setMatrix(start)
-    ta <- as.character(case$ta)
-    d_gemm(flip(a, ta), flip(b, case$tb), out, 2, -1, ta, as.character(case$tb))
-    expect_equal(d_getMatrix(out), 2 * a %*% b - start)
-    x <- rnorm(case$k)
-    expect_equal(d_getVector(d_gemv(flip(a, ta), x, trans = ta)), as.vector(a %*% x))
+# c = alpha product + beta c, on the triangle `uplo` if that is given.
+update_problem <- function(inputs, product, alpha, beta, uplo = NULL) {
+  start <- exact_matrix(nrow(product), ncol(product))
+  stored <- function(x) if (is.null(uplo)) x else half_storage(x, "full", uplo)
+  list(
+    operands = c(lapply(inputs, unread_if, unread = alpha == 0), list(c = unread_if(beta == 0, stored(start)))),
+    changed = list(c = stored(alpha * product + beta * start))
+  )
+}
+
+beside <- function(a, b, side) if (is_flag(side, "L")) a %*% b else b %*% a
+
+test_that("products match plain R", {
+  expect_sweep("d_gemm", draws = 300, function(m, n, depth, alpha, beta, transa, transb) {
+    a <- exact_matrix(m, depth)
+    b <- exact_matrix(depth, n)
+    update_problem(list(a = op(a, transa), b = op(b, transb)), a %*% b, alpha, beta)
+  })
+  expect_sweep("d_symm", function(m, n, alpha, beta, uplo, side) {
+    a <- symmetric_matrix(if (is_flag(side, "L")) m else n)
+    b <- exact_matrix(m, n)
+    update_problem(list(a = half_storage(a, "full", uplo), b = b), beside(a, b, side), alpha, beta)
+  })
+})
+
+test_that("symmetric updates match plain R and keep to their triangle", {
+  expect_sweep("d_syrk", function(n, depth, alpha, beta, trans, uplo) {
+    a <- exact_matrix(n, depth)
+    update_problem(list(a = op(a, trans)), tcrossprod(a), alpha, beta, uplo)
+  })
+  expect_sweep("d_syr2k", function(n, depth, alpha, beta, trans, uplo) {
+    a <- exact_matrix(n, depth)
+    b <- exact_matrix(n, depth)
+    product <- tcrossprod(a, b) + tcrossprod(b, a)
+    update_problem(list(a = op(a, trans), b = op(b, trans)), product, alpha, beta, uplo)
+  })
+})
+
+test_that("a symmetric result that is allocated has both triangles", {
+  a <- matrix(1:6, 3)
+  for (uplo in c("U", "L")) {
+    expect_identical(d_getMatrix(d_syrk(a, beta = 2, uplo = uplo)), tcrossprod(a))
+    expect_identical(d_getMatrix(d_syr2k(a, 2 * a, trans = "T", uplo = uplo)), 4 * crossprod(a))
+    expect_identical(d_getMatrix(d_syr2k(a, a, alpha = 0, uplo = uplo)), matrix(0, 3, 3))
   }
 })
 
-test_that("shapes and flags are checked", {
-  a <- d_setMatrix(matrix(1:6, 2))
-  expect_refusal(d_gemm(a, a), "`a` is 2 x 3 and `b` is 2 x 3")
-  expect_refusal(d_gemm(a, a, a, transb = "T"), "`c` must be 2 x 2")
-  expect_refusal(d_gemm(a, a, diag(2), transb = "T"), "`c` must be a device object")
-  expect_refusal(d_gemm(a, a, transb = "X"), "`transb`")
-  expect_refusal(d_gemv(a, 1:2), "`x` must have 3 elements")
-  expect_refusal(d_gemv(a, 1:3, d_setVector(1:3)), "`y` must have 2 elements")
+test_that("triangular products and solves match plain R", {
+  Map(c("d_trmm", "d_trsm"), c(identity, inverse), f = function(name, action) {
+    expect_sweep(name, draws = 200, function(m, n, alpha, transa, uplo, side, diag) {
+      a <- triangular_matrix(if (is_flag(side, "L")) m else n, "full", uplo, diag)
+      b <- exact_matrix(m, n)
+      list(
+        operands = list(a = a$stored, b = b),
+        changed = list(b = alpha * beside(action(op(a$value, transa)), b, side))
+      )
+    })
+  })
+})
+
+test_that("d_geam and d_dgmm match plain R", {
+  expect_sweep("d_geam", draws = 200, function(m, n, alpha, beta, transa, transb) {
+    a <- exact_matrix(m, n)
+    b <- exact_matrix(m, n)
+    operands <- list(a = unread_if(alpha == 0, op(a, transa)), b = unread_if(beta == 0, op(b, transb)))
+    list(operands = c(operands, list(c = a * NaN)), changed = list(c = alpha * a + beta * b))
+  })
+  expect_sweep("d_dgmm", function(m, n, side, incx) {
+    a <- exact_matrix(m, n)
+    x <- exact_values(if (is_flag(side, "L")) m else n)
+    list(
+      operands = list(a = a, x = spread(x, incx), c = a * NaN),
+      changed = list(c = beside(diag(x, length(x)), a, side))
+    )
+  })
+  a <- exact_matrix(100, 110)
+  expect_identical(d_getMatrix(d_geam(a, t(a), transa = "T")), t(a))
 })

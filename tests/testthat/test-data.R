@@ -59,3 +59,39 @@ test_that("what is not numbers is refused", {
     show_error(d_getVector(d_setVector(1), incx = 0))
   })
 })
+
+test_that("every type keeps its values, and NA apart from NaN", {
+  same <- function(x, type, expected = x) {
+    expect_true(identical(d_getArray(d_setArray(x, type)), expected), label = type)
+  }
+  same(c(NA, NaN, Inf, 0.25, -2^100), "float")
+  same(1 / 3, "float", 11184811 / 2^25)
+  same(c(NA, 1L), "float", c(NA, 1))
+  same(array(c(1:23, NA), 2:4, list(c("a", "b"), NULL, NULL)), "integer")
+  same(c(a = 3, b = NA), "integer", c(a = 3L, b = NA))
+  same(matrix(c(TRUE, NA, FALSE, TRUE), 2), "logical")
+  same(c(0, 1, NA), "logical", c(FALSE, TRUE, NA))
+  expect_refusal(d_setVector(c(1, 2.5), "integer"), "element 2 of `x` is 2.5")
+  expect_refusal(d_setVector(2^31, "integer"), "only 32-bit integers")
+  expect_refusal(d_setVector(2L, "logical"), "only 0 and 1")
+})
+
+test_that("a conversion in several stages is exact", {
+  x <- seq_len(3e5) / 4
+  gc()
+  old <- d_memory_limit(d_memory()$used + 2e6)
+  withr::defer(d_memory_limit(old))
+  expect_identical(d_getVector(d_setVector(x, "float")), x)
+})
+
+test_that("d_zeros and d_clone make independent objects", {
+  expect_identical(d_getArray(d_zeros(3)), numeric(3))
+  expect_identical(d_getArray(d_zeros(2, 1, "logical")), matrix(FALSE, 2))
+  x <- d_setMatrix(cbind(a = 1:2, b = c(3, NA)))
+  copy <- d_clone(d_view(x, 2), "float")
+  d_scal(x, 0)
+  expect_true(identical(d_getMatrix(copy), cbind(a = 2, b = NA)))
+  expect_identical(d_bytes(copy), 8)
+  expect_refusal(d_clone(x, "integer"), "may not hold")
+  expect_refusal(d_zeros(-1), "`nrow` must be a whole number")
+})

@@ -42,3 +42,55 @@ test_that("objects stay on the back end where they were made", {
   expect_output(print(there %*% diag(2)), "on cuda")
   expect_refusal(there %*% d_setMatrix(diag(2)), "`x` is on cuda:1 and `y` is on cpu")
 })
+
+test_that("d_device and d_threads read, set and check", {
+  expect_identical(c(d_device(), expect_invisible(d_device(1))), c(1L, 1L))
+  expect_refusal(d_device(99), "`index` is 99, but", "device")
+  expect_refusal(d_device(0), "`index` must be a whole number")
+  before <- d_threads()
+  expect_identical(expect_invisible(d_threads(1)), before)
+  expect_identical(d_threads(before), 1L)
+  expect_refusal(d_threads(1.5), "`n` must be a whole number from 1 to 1024")
+  expect_identical(run_r(SLURM_CPUS_PER_TASK = "1", cat(d_threads())), "1")
+  expect_identical(run_r(OMP_THREAD_LIMIT = "1", cat(d_threads())), "1")
+})
+
+test_that("forked children work on the CPU, and leave the parent's objects intact", {
+  output <- run_r(GPUBLAS_BACKEND = if (d_backend() == "cpu") "cpu" else "auto", {
+    x <- d_setVector(rep(1, 1e6))
+    garbage <- d_zeros(10)
+    replies <- parallel::mclapply(1:2, mc.cores = 2, function(i) {
+      rm(garbage, envir = globalenv())
+      gc()
+      d_sync()
+      inherited <- tryCatch(d_asum(x), gpublas_error_device = function(e) "refused")
+      paste(d_info()$backend, d_threads(), d_asum(rep(2, 1e6)), inherited)
+    })
+    cat(unique(unlist(replies)), d_asum(x), d_asum(garbage))
+  })
+  expect_identical(output, paste("cpu 1 2e+06", if (on_gpu()) "refused" else "1e+06", "1e+06 0"))
+})
+
+test_that("a fault that poisons the CUDA context says that R must restart", {
+  skip_if_not(on_gpu() && nzchar(Sys.which("nvcc")), "needs a GPU and nvcc")
+  library <- withr::local_tempfile(fileext = ".so")
+  source <- withr::local_tempfile(fileext = ".cu", lines = c(
+    "__global__ void write_to(int* address) { *address = 1; }",
+    'extern "C" void fault() { write_to<<<1, 1>>>(nullptr); cudaDeviceSynchronize(); }'
+  ))
+  system2("nvcc", c("-shared -Xcompiler -fPIC", source, "-o", library))
+  output <- run_r(LIBRARY = library, {
+    x <- d_setVector(1:3)
+    dyn.load(Sys.getenv("LIBRARY"))
+    invisible(.C("fault"))
+    for (call in expression(d_getVector(x), d_asum(x), d_zeros(5))) {
+      writeLines(tryCatch(eval(call), gpublas_error_device = conditionMessage))
+    }
+    rm(x)
+    invisible(gc())
+    d_backend("cpu")
+    cat(d_asum(1:3))
+  })
+  expect_match(output[1:3], "R must be restarted")
+  expect_identical(output[4], "6")
+})

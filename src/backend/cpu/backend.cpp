@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "backend/cpu/blas.h"
 #include "backend/cpu/policy.h"
 #include "core/pages.h"
 #include "core/threads.h"
@@ -39,7 +40,7 @@ class CpuBackend final : public Backend {
  public:
   std::string place() const override { return "cpu"; }
   bool is_host() const override { return true; }
-  Tuning tuning() const override { return {kTileBytes, 1}; }
+  Tuning tuning() const override { return {kTileBytes, 1, 0}; }
   Memory& memory() override { return memory_; }
 
   void upload(const void* host, void* data, Index bytes) override { copy_bytes(host, data, bytes); }
@@ -61,8 +62,11 @@ class CpuBackend final : public Backend {
   }
 
  private:
-  Blas<double>& blas_double() override { return cpu::blas_double(); }
+  Blas<double>& blas_double() override { return blas_double_; }
+  Blas<float>& blas_float() override { return blas_float_; }
 
+  Level3<double> blas_double_;
+  Level3<float> blas_float_;
   HeapAllocator allocator_;
   Memory memory_{allocator_};
 };

@@ -10,7 +10,6 @@ Backend& backend();
 void for_each(Index rows, Index cols, const MapKernel& kernel);
 Sums reduce(Index count, const SumKernel& kernel);
 
-Blas<double>& blas_double();
 bool cholesky(MatrixView<double> a);
 void invert_cholesky(MatrixView<double> factor);
 

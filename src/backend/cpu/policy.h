@@ -30,4 +30,25 @@ constexpr Index kAllowanceBytes = 256 * kMiB;
 // that must then be cleared and summed.
 constexpr Index kUpdatesPerEntry = 8;
 
+// Independent sums that a reduction keeps, enough to fill the vector units' pipelines.
+constexpr Index kLanes = 16;
+
+// A task reads at least this much of each column, so that the prefetcher helps.
+constexpr Index kShortestRun = 512;
+
+// Columns of a triangle that are handled between two rounds of threads.
+constexpr Index kTrianglePanel = 128;
+
+// A square of this side, read by rows and written by columns, stays in the first-level cache.
+constexpr Index kTransposeSide = 32;
+
+// The fused Gram kernel. Its 4 x 8 sums fill half of AVX2's registers, and a block of 128 rows
+// keeps two strips in the first-level cache. Beyond the widest result a tuned BLAS is faster, and
+// below the least depth there is nothing to gain.
+constexpr Index kGramStrip = 8;
+constexpr Index kGramRows = 128;
+constexpr Index kWidestGram = 128;
+constexpr Index kWidestWeightedGram = 512;
+constexpr Index kLeastGramDepth = 1024;
+
 }  // namespace gpublas::cpu

@@ -9,7 +9,9 @@ CudaBackend::CudaBackend(int device) : context_(device) {}
 
 std::string CudaBackend::place() const { return join("cuda:", context_.device() + 1); }
 
-Tuning CudaBackend::tuning() const { return {kTileBytes, kWarp}; }
+Tuning CudaBackend::tuning() const {
+  return {context_.small() ? kSmallCard.tile_bytes : kTileBytes, kWarp, kNarrowestSyrk};
+}
 
 void CudaBackend::upload(const void* host, void* data, Index bytes) {
   if (bytes > 0) transfers_.upload(host, data, bytes);

@@ -8,8 +8,16 @@
 
 namespace gpublas::cuda {
 
+class CudaBackend;
+
 template <typename T>
-std::unique_ptr<Blas<T>> make_blas(Context& context);
+std::unique_ptr<Blas<T>> make_blas(CudaBackend& backend);
+
+// Our own kernels among the BLAS; see core/blas.h.
+template <typename T>
+Index find_extreme(CudaBackend& backend, Extreme extreme, VectorView<const T> x);
+template <typename T>
+bool fused_gram(CudaBackend& backend, const Gram<T>& job);
 
 class CudaBackend final : public Backend {
  public:
@@ -36,12 +44,14 @@ class CudaBackend final : public Backend {
 
  private:
   Blas<double>& blas_double() override { return *blas_double_; }
+  Blas<float>& blas_float() override { return *blas_float_; }
 
   Context context_;
   Pool pool_{context_};
   Memory memory_{pool_};
   Transfers transfers_{context_};
-  std::unique_ptr<Blas<double>> blas_double_ = make_blas<double>(context_);
+  std::unique_ptr<Blas<double>> blas_double_ = make_blas<double>(*this);
+  std::unique_ptr<Blas<float>> blas_float_ = make_blas<float>(*this);
 };
 
 }  // namespace gpublas::cuda

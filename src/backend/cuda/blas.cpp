@@ -1,22 +1,39 @@
 // BLAS on cuBLAS, through its 64-bit entry points.
+#include <array>
+#include <tuple>
+#include <utility>
+
 #include "backend/cuda/backend.h"
 
 namespace gpublas::cuda {
 namespace {
 
-cublasOperation_t to_cublas(Trans trans) { return trans == Trans::no ? CUBLAS_OP_N : CUBLAS_OP_T; }
-cublasFillMode_t to_cublas(Uplo uplo) {
-  return uplo == Uplo::upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
+// The cuBLAS arguments that stand for one of ours.
+auto to_cublas(Trans trans) { return std::tuple(trans == Trans::no ? CUBLAS_OP_N : CUBLAS_OP_T); }
+auto to_cublas(Uplo uplo) {
+  return std::tuple(uplo == Uplo::upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER);
 }
-cublasSideMode_t to_cublas(Side side) {
-  return side == Side::left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT;
+auto to_cublas(Side side) {
+  return std::tuple(side == Side::left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT);
 }
-cublasDiagType_t to_cublas(Diag diag) {
-  return diag == Diag::unit ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
+auto to_cublas(Diag diag) {
+  return std::tuple(diag == Diag::unit ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT);
+}
+template <typename T>
+auto to_cublas(VectorView<T> x) {
+  return std::tuple(lowest(x), x.stride);
+}
+template <typename T>
+auto to_cublas(MatrixView<T> a) {
+  return std::tuple(a.data, a.ld);
+}
+template <typename T>
+auto to_cublas(Structured<T> a) {
+  return std::tuple(a.data, a.ld);
 }
 template <typename Other>
-Other to_cublas(Other value) {
-  return value;
+auto to_cublas(Other value) {
+  return std::tuple(value);
 }
 
 // A routine in both precisions, as the first two arguments of Cublas::call().
@@ -28,46 +45,135 @@ class Cublas final : public Blas<T> {
   using typename Blas<T>::VectorOut;
   using typename Blas<T>::MatrixIn;
   using typename Blas<T>::MatrixOut;
+  using typename Blas<T>::StructuredIn;
 
  public:
-  explicit Cublas(Context& context) : context_(context) {}
+  explicit Cublas(CudaBackend& backend) : backend_(backend) {}
 
-  void gemv(Trans trans, T alpha, MatrixIn a, VectorIn x, T beta, VectorOut y) override {
-    call(BOTH(gemv), trans, a.rows, a.cols, &alpha, a.data, a.ld, lowest(x), x.stride, &beta,
-         lowest(y), y.stride);
+  double asum(VectorIn x) override { return result_of(BOTH(asum), x.size, x); }
+  double nrm2(VectorIn x) override { return result_of(BOTH(nrm2), x.size, x); }
+  double dot(VectorIn x, VectorIn y) override { return result_of(BOTH(dot), x.size, x, y); }
+  Index find(Extreme extreme, VectorIn x) override { return find_extreme(backend_, extreme, x); }
+  void scal(T alpha, VectorOut x) override { call(BOTH(scal), x.size, &alpha, x); }
+  void axpy(T alpha, VectorIn x, VectorOut y) override { call(BOTH(axpy), x.size, &alpha, x, y); }
+  void copy(VectorIn x, VectorOut y) override { call(BOTH(copy), x.size, x, y); }
+  void swap(VectorOut x, VectorOut y) override { call(BOTH(swap), x.size, x, y); }
+
+  void rotate(Rotation h, VectorOut x, VectorOut y) override {
+    const std::array<T, 5> param{-1, T(h.xx), T(h.yx), T(h.xy), T(h.yy)};
+    if (h.xx == h.yy && h.xy == -h.yx) return call(BOTH(rot), x.size, x, y, &param[1], &param[3]);
+    call(BOTH(rotm), x.size, x, y, param.data());
+  }
+
+  void gemv(Trans trans, T alpha, StructuredIn a, VectorIn x, T beta, VectorOut y) override {
+    if (a.packing == Packing::full) {
+      return call(BOTH(gemv), trans, a.rows, a.cols, &alpha, a, x, &beta, y);
+    }
+    call(BOTH(gbmv), trans, a.rows, a.cols, a.below, a.above, &alpha, a, x, &beta, y);
+  }
+
+  void symv(T alpha, StructuredIn a, VectorIn x, T beta, VectorOut y) override {
+    if (a.packing == Packing::full) return call(BOTH(symv), a.uplo, a.rows, &alpha, a, x, &beta, y);
+    if (a.packing == Packing::packed) {
+      return call(BOTH(spmv), a.uplo, a.rows, &alpha, a.data, x, &beta, y);
+    }
+    call(BOTH(sbmv), a.uplo, a.rows, a.below + a.above, &alpha, a, x, &beta, y);
+  }
+
+  void trmv(Trans trans, Diag diag, StructuredIn a, VectorOut x) override {
+    if (a.packing == Packing::full) return call(BOTH(trmv), a.uplo, trans, diag, a.rows, a, x);
+    if (a.packing == Packing::packed)
+      return call(BOTH(tpmv), a.uplo, trans, diag, a.rows, a.data, x);
+    call(BOTH(tbmv), a.uplo, trans, diag, a.rows, a.below + a.above, a, x);
+  }
+
+  void trsv(Trans trans, Diag diag, StructuredIn a, VectorOut x) override {
+    if (a.packing == Packing::full) return call(BOTH(trsv), a.uplo, trans, diag, a.rows, a, x);
+    if (a.packing == Packing::packed)
+      return call(BOTH(tpsv), a.uplo, trans, diag, a.rows, a.data, x);
+    call(BOTH(tbsv), a.uplo, trans, diag, a.rows, a.below + a.above, a, x);
+  }
+
+  void ger(T alpha, VectorIn x, VectorIn y, Structured<T> a) override {
+    call(BOTH(ger), a.rows, a.cols, &alpha, x, y, a);
+  }
+
+  void syr(T alpha, VectorIn x, Structured<T> a) override {
+    if (a.packing == Packing::full) return call(BOTH(syr), a.uplo, a.rows, &alpha, x, a);
+    call(BOTH(spr), a.uplo, a.rows, &alpha, x, a.data);
+  }
+
+  void syr2(T alpha, VectorIn x, VectorIn y, Structured<T> a) override {
+    if (a.packing == Packing::full) return call(BOTH(syr2), a.uplo, a.rows, &alpha, x, y, a);
+    call(BOTH(spr2), a.uplo, a.rows, &alpha, x, y, a.data);
   }
 
   void gemm(Trans transa, Trans transb, T alpha, MatrixIn a, MatrixIn b, T beta,
             MatrixOut c) override {
-    call(BOTH(gemm), transa, transb, c.rows, c.cols, cols_of(a, transa), &alpha, a.data, a.ld,
-         b.data, b.ld, &beta, c.data, c.ld);
+    call(BOTH(gemm), transa, transb, c.rows, c.cols, cols_of(a, transa), &alpha, a, b, &beta, c);
+  }
+
+  void symm(Side side, Uplo uplo, T alpha, MatrixIn a, MatrixIn b, T beta, MatrixOut c) override {
+    call(BOTH(symm), side, uplo, c.rows, c.cols, &alpha, a, b, &beta, c);
+  }
+
+  void syrk(Uplo uplo, Trans trans, T alpha, MatrixIn a, T beta, MatrixOut c) override {
+    call(BOTH(syrk), uplo, trans, c.rows, cols_of(a, trans), &alpha, a, &beta, c);
+  }
+
+  void syr2k(Uplo uplo, Trans trans, T alpha, MatrixIn a, MatrixIn b, T beta,
+             MatrixOut c) override {
+    call(BOTH(syr2k), uplo, trans, c.rows, cols_of(a, trans), &alpha, a, b, &beta, c);
+  }
+
+  void trmm(Side side, Uplo uplo, Trans trans, Diag diag, T alpha, MatrixIn a,
+            MatrixOut b) override {
+    call(BOTH(trmm), side, uplo, trans, diag, b.rows, b.cols, &alpha, a, b, b);
   }
 
   void trsm(Side side, Uplo uplo, Trans trans, Diag diag, T alpha, MatrixIn a,
             MatrixOut b) override {
-    call(BOTH(trsm), side, uplo, trans, diag, b.rows, b.cols, &alpha, a.data, a.ld, b.data, b.ld);
+    call(BOTH(trsm), side, uplo, trans, diag, b.rows, b.cols, &alpha, a, b);
   }
+
+  void geam(Trans transa, Trans transb, T alpha, MatrixIn a, T beta, MatrixIn b,
+            MatrixOut c) override {
+    call(BOTH(geam), transa, transb, c.rows, c.cols, &alpha, a, &beta, b, c);
+  }
+
+  void dgmm(Side side, MatrixIn a, VectorIn x, MatrixOut c) override {
+    call(BOTH(dgmm), side, c.rows, c.cols, a, x, c);
+  }
+
+  bool fused_gram(const Gram<T>& job) override { return cuda::fused_gram(backend_, job); }
 
  private:
   template <typename Single, typename Double, typename... Arguments>
   void call(Single in_single, Double in_double, Arguments... arguments) {
-    if constexpr (std::is_same_v<T, float>) {
-      check(in_single(context_.blas(), to_cublas(arguments)...));
-    } else {
-      check(in_double(context_.blas(), to_cublas(arguments)...));
-    }
+    const auto routine =
+        std::get < std::is_same_v<T, float> ? 0 : 1 > (std::pair(in_single, in_double));
+    check(std::apply(
+        routine, std::tuple_cat(std::tuple(backend_.context().blas()), to_cublas(arguments)...)));
   }
 
-  Context& context_;
+  template <typename... Arguments>
+  double result_of(Arguments... arguments) {
+    T result = 0;
+    call(arguments..., &result);
+    return result;
+  }
+
+  CudaBackend& backend_;
 };
 
 }  // namespace
 
 template <typename T>
-std::unique_ptr<Blas<T>> make_blas(Context& context) {
-  return std::make_unique<Cublas<T>>(context);
+std::unique_ptr<Blas<T>> make_blas(CudaBackend& backend) {
+  return std::make_unique<Cublas<T>>(backend);
 }
 
-template std::unique_ptr<Blas<double>> make_blas(Context&);
+template std::unique_ptr<Blas<double>> make_blas(CudaBackend&);
+template std::unique_ptr<Blas<float>> make_blas(CudaBackend&);
 
 }  // namespace gpublas::cuda

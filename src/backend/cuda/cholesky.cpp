@@ -27,10 +27,7 @@ void CudaBackend::invert_cholesky(MatrixView<double> factor) {
   for_each(n, n, kernels::Fill<double>{root, 0});
   for_each(1, n, kernels::Fill<double>{as_row(root.diagonal()), 1});
   blas<double>().trsm(Side::left, Uplo::lower, Trans::no, Diag::stored, 1, factor, root);
-  const double one = 1;
-  const double zero = 0;
-  check(cublasDsyrk_64(context_.blas(), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_T, n, n, &one, root.data,
-                       root.ld, &zero, factor.data, factor.ld));
+  blas<double>().syrk(Uplo::lower, Trans::yes, 1, root, 0, factor);
 }
 
 }  // namespace gpublas::cuda

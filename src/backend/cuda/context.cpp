@@ -1,13 +1,37 @@
 #include "backend/cuda/context.h"
 
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "backend/cuda/policy.h"
 #include "core/error.h"
 #include "core/threads.h"
 
 namespace gpublas::cuda {
 
-Context::Context(int device) : device_(device), fork_depth_(fork_depth()) {
+namespace {
+
+bool forced(const char* mode) {
+  const char* modes = std::getenv("GPUBLAS_CUDA_FORCE");
+  return modes != nullptr && std::strstr(modes, mode) != nullptr;
+}
+
+}  // namespace
+
+Context::Context(int device)
+    : device_(device),
+      fork_depth_(fork_depth()),
+      portable_(forced("portable")),
+      small_(forced("small")) {
   check(cudaSetDevice(device));
   check(cudaGetDeviceProperties(&properties_, device));
+  if (small_) {
+    const auto lower = [](auto& limit, auto most) { limit = std::min<Index>(limit, most); };
+    lower(properties_.multiProcessorCount, kSmallCard.processors);
+    lower(properties_.sharedMemPerBlockOptin, kSmallCard.shared_bytes);
+    lower(properties_.totalGlobalMem, kSmallCard.memory_bytes);
+  }
   stream_ = make_stream();
 }
 

@@ -12,6 +12,9 @@ class Context {
 
   int device() const { return device_; }
   const cudaDeviceProp& properties() const { return properties_; }
+  // GPUBLAS_CUDA_FORCE lets tests take the paths of other cards on this one.
+  bool portable() const { return portable_; }
+  bool small() const { return small_; }
   bool inherited() const;  // through a fork, which leaves CUDA unusable
 
   // Each makes the device current for the calling thread. The libraries start at first use.
@@ -22,6 +25,8 @@ class Context {
  private:
   int device_;
   int fork_depth_;
+  bool portable_;
+  bool small_;
   cudaDeviceProp properties_{};
   Stream stream_;
   Owned<cublasHandle_t, cublasDestroy_v2> blas_;

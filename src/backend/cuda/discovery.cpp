@@ -31,6 +31,11 @@ bool present() {
   return driver_version() != 0 && cudaGetDeviceCount(&count) != cudaErrorNoDevice;
 }
 
+int device_count() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
 Backend* open(int device) {
   if (driver_version() == 0) fail(Fault::device, "No NVIDIA driver was found.");
   if (!present()) fail(Fault::device, "No GPU is visible to this process.");
@@ -52,9 +57,7 @@ void describe(RuntimeInfo& info) {
                    {"cublas", library_version(cublasGetProperty)},
                    {"cusolver", library_version(cusolverGetProperty)}};
   if (driver_version() != 0) info.versions.emplace_back("driver", cuda_version(driver_version()));
-  int count = 0;
-  if (cudaGetDeviceCount(&count) != cudaSuccess) return;
-  for (int device = 0; device < count; ++device) {
+  for (int device = 0; device < device_count(); ++device) {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, device));
     info.devices.push_back({properties.name, join(properties.major, ".", properties.minor),

@@ -7,6 +7,7 @@ namespace gpublas::cuda {
 
 // Whether this process has a driver and a visible GPU, usable or not.
 bool present();
+int device_count();
 
 // A back end that has run a kernel, or an error that says why there is none.
 Backend* open(int device);

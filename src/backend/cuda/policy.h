@@ -34,4 +34,39 @@ constexpr int kSpansPerProcessor = 32;
 // Cells with more partial sums than this, on average, are added up by a whole warp.
 constexpr Index kSlotsForOneThread = 4;
 
+// Up to this size, a kernel moves the bytes sooner than the copy engine does.
+constexpr Index kTinyUploadBytes = 2 * kKiB;
+constexpr Index kTinyDownloadBytes = 32 * kKiB;
+
+// cuBLAS 13's syrk does not split a long inner dimension among blocks, as its gemm does.
+constexpr Index kNarrowestSyrk = 1024;
+
+// Loads that each thread of a search keeps in flight.
+constexpr int kSearchUnroll = 8;
+
+// The fused Gram kernel. A warp keeps a 32 x 32 tile of sums in 64 registers a thread, so 16 warps
+// fill a multiprocessor and cover a pair of panels of 128 columns.
+constexpr int kGramTile = 32;
+constexpr int kGramWarps = 16;
+constexpr int kGramPanel = 128;
+constexpr int kGramStages = 4;
+constexpr int kWarpSchedulers = 4;  // each has its own tensor core
+// Loading a column takes about as long as this many of a stage's 16 x 8 products.
+constexpr double kGramLoadCost = 0.5;
+// Where cuBLAS is as fast: too few rows, or a result that is wide and, without weights, not
+// symmetric.
+constexpr Index kLeastGramDepth = 2048;
+constexpr Index kWidestWeightedGram = 4096;
+constexpr Index kWidestSymmetricGram = 1024;
+constexpr Index kWidestGeneralGram = 16;
+
+// The limits that GPUBLAS_CUDA_FORCE=small imposes: those of an entry-level card, and tiles so
+// small that test data take several.
+constexpr struct {
+  int processors = 20;
+  Index shared_bytes = 99 * kKiB;
+  Index memory_bytes = 4 * kGiB;
+  Index tile_bytes = 128 * kKiB;
+} kSmallCard;
+
 }  // namespace gpublas::cuda

@@ -35,6 +35,14 @@ Owner make_owned(Create create, Arguments... arguments) {
 
 using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
 using Event = Owned<cudaEvent_t, cudaEventDestroy>;
+using Pinned = Owned<void*, cudaFreeHost>;
+
+// Host memory that kernels and the copy engines can reach.
+inline Pinned make_pinned(std::size_t bytes) {
+  void* data = nullptr;
+  check(cudaHostAlloc(&data, bytes, cudaHostAllocMapped));
+  return Pinned(data);
+}
 
 inline Stream make_stream() {
   return make_owned<Stream>(cudaStreamCreateWithFlags, cudaStreamNonBlocking);

@@ -40,7 +40,7 @@ class Transfers::Chunks {
 
 Transfers::Lane::Lane()
     : stream(make_stream()),
-      pinned(make_owned<decltype(pinned)>(cudaMallocHost, 2 * kChunkBytes)),
+      pinned(make_pinned(2 * kChunkBytes)),
       copied{make_event(), make_event()} {}
 
 char* Transfers::Lane::buffer(int half) const {
@@ -69,6 +69,7 @@ void Transfers::in_lanes(const void* host, Index bytes,
 }
 
 void Transfers::upload(const void* host, void* data, Index bytes) {
+  if (tiny_.upload(host, data, bytes)) return;
   if (bytes < kStagedThresholdBytes) {
     check(cudaMemcpyAsync(data, host, bytes, cudaMemcpyHostToDevice, context_.stream()));
     return;
@@ -86,6 +87,7 @@ void Transfers::upload(const void* host, void* data, Index bytes) {
 }
 
 void Transfers::download(const void* data, void* host, Index bytes) {
+  if (tiny_.download(data, host, bytes)) return;
   if (bytes < kStagedThresholdBytes) {
     cudaStream_t stream = context_.stream();
     check(cudaMemcpyAsync(host, data, bytes, cudaMemcpyDeviceToHost, stream));

@@ -6,13 +6,13 @@
 #include <functional>
 #include <vector>
 
-#include "backend/cuda/context.h"
+#include "backend/cuda/tiny_transfer.h"
 
 namespace gpublas::cuda {
 
 class Transfers {
  public:
-  explicit Transfers(Context& context) : context_(context), ready_(make_event()) {}
+  explicit Transfers(Context& context) : context_(context), tiny_(context), ready_(make_event()) {}
 
   // The host memory may be reused on return from either.
   void upload(const void* host, void* data, Index bytes);
@@ -24,7 +24,7 @@ class Transfers {
     char* buffer(int half) const;
 
     Stream stream;
-    Owned<void*, cudaFreeHost> pinned;
+    Pinned pinned;
     std::array<Event, 2> copied;
   };
   class Chunks;
@@ -32,6 +32,7 @@ class Transfers {
   void in_lanes(const void* host, Index bytes, const std::function<void(Lane&, Chunks&)>& work);
 
   Context& context_;
+  TinyTransfers tiny_;
   Event ready_;
   std::vector<Lane> lanes_;
 };

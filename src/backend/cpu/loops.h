@@ -1,0 +1,47 @@
+// Loops that the compiler vectorises.
+#pragma once
+
+#include <array>
+#include <numeric>
+#include <vector>
+
+#include "backend/cpu/policy.h"
+#include "core/threads.h"
+
+namespace gpublas::cpu {
+
+// Runs `body`, and all that it calls, with the widest instructions that the processor has.
+template <typename Body>
+GPUBLAS_VECTORISED auto vectorised(const Body body) {
+  return body();
+}
+
+// The sum of term(i) over [first, end), in double precision.
+template <typename Term>
+double sum_over(Index first, Index end, Term term) {
+  double total = 0;
+  if (end - first >= kLanes) {
+    std::array<double, kLanes> lanes{};
+    for (; first + kLanes <= end; first += kLanes) {
+      for (Index k = 0; k < kLanes; ++k) lanes[k] += term(first + k);
+    }
+    total = std::accumulate(lanes.begin(), lanes.end(), 0.0);
+  }
+  for (; first < end; ++first) total += term(first);
+  return total;
+}
+
+// Calls range(first, end) on threads, for items that each touch `work` elements.
+template <typename Range>
+void over_ranges(Index count, Index work, Range range) {
+  parallel_ranges(count, ceil_div(4 * kGrain, work),
+                  [&](Index first, Index end) { vectorised([=] { range(first, end); }); });
+}
+
+// Calls action() with plain pointers where all the strides are 1, and otherwise with the views.
+template <typename Action, typename... Views>
+auto by_stride(Action action, Views... views) {
+  return ((views.stride == 1) && ...) ? action(views.data...) : action(views...);
+}
+
+}  // namespace gpublas::cpu

@@ -1,0 +1,123 @@
+// Decides whether the fused Gram kernel pays, runs it, and adds up its partial sums.
+#include <cstdint>
+
+#include "backend/cuda/backend.h"
+#include "backend/cuda/gram_kernel.cuh"
+#include "backend/cuda/launch.cuh"
+#include "core/buffer.h"
+#include "kernels/gram.h"
+
+namespace gpublas::cuda {
+namespace {
+
+constexpr int kCopyBytes = 16;
+
+// `team` adjacent threads, one or a warp, add up an entry.
+template <typename T>
+struct AddPartials {
+  const PanelPair* pairs;
+  const double* partials;
+  int team;
+  kernels::GramOutput<T> output;
+
+  __device__ void operator()(Index thread, Index column) const {
+    const int i = static_cast<int>(thread) / team;
+    const int j = static_cast<int>(column);
+    const int member = static_cast<int>(thread) % team;
+    if (!output.needs(i, j)) return;
+    const int down = i / kGramPanel;
+    const int across = (static_cast<int>(output.c.cols) + kGramPanel - 1) / kGramPanel;
+    const PanelPair& pair =
+        pairs[(output.symmetric ? down * (down + 1) / 2 : down * across) + j / kGramPanel];
+    double sum = 0;
+    for (int warp = 0; warp < kGramWarps; ++warp) {
+      const WarpTask& task = pair.warps[warp];
+      const unsigned row = i - pair.row - task.row;
+      const unsigned col = j - pair.col - task.col;
+      if (task.products == 0 || row >= kGramTile || col >= kGramTile) continue;
+      for (Index block = member; block < pair.blocks; block += team) {
+        sum += partials[((pair.first_block + block) * kGramWarps + warp) * kTileSums +
+                        col * kGramTile + row];
+      }
+    }
+    for (int step = team / 2; step > 0; step /= 2) sum += __shfl_down_sync(kWholeWarp, sum, step);
+    if (member == 0) output.store(i, j, sum);
+  }
+};
+
+template <typename T>
+bool pays(const Gram<T>& job) {
+  const Index widest = std::max(job.c.rows, job.c.cols);
+  return job.depth() >= std::max(kLeastGramDepth, 4 * widest) &&
+         widest <= (job.weighted()    ? kWidestWeightedGram
+                    : job.symmetric() ? kWidestSymmetricGram
+                                      : kWidestGeneralGram);
+}
+
+// Other cards have no FP64 tensor cores worth using, and PTX for an older one lacks the kernel.
+bool can_run(const Context& context) {
+  const cudaDeviceProp& card = context.properties();
+  if (context.portable() || card.minor != 0 || (card.major != 9 && card.major != 10)) return false;
+  cudaFuncAttributes compiled{};
+  context.stream();
+  check(cudaFuncGetAttributes(&compiled, gram_kernel<double, 1>));
+  return compiled.ptxVersion >= 90;
+}
+
+template <typename T>
+GramSource<T> source(MatrixView<const T> x, Trans trans) {
+  return {x.data, trans == Trans::yes ? 1 : x.ld, trans == Trans::yes ? x.ld : 1};
+}
+
+template <typename T>
+bool allows_wide_copies(const GramSource<T>& source) {
+  return source.row_step == 1 && reinterpret_cast<std::uintptr_t>(source.data) % kCopyBytes == 0 &&
+         source.column_step * kBytes<T> % kCopyBytes == 0;
+}
+
+}  // namespace
+
+template <typename T>
+bool fused_gram(CudaBackend& backend, const Gram<T>& job) {
+  const Context& context = backend.context();
+  if (!pays(job) || !can_run(context)) return false;
+  const int stage_bytes = context.properties().sharedMemPerBlockOptin / kGramStages / kKiB * kKiB;
+  const int stage_elements = stage_bytes / kBytes<T>;
+  const GramPlan plan = plan_gram(
+      {static_cast<int>(job.c.rows), static_cast<int>(job.c.cols), job.depth(), job.symmetric()},
+      context.properties().multiProcessorCount, stage_elements);
+  const Index partial_count = length(plan.blocks) * kGramWarps * kTileSums;
+  if (partial_count * kBytes < double >>
+      (backend.memory().ceiling() - backend.memory().used()) / 2) {
+    return false;
+  }
+
+  const Buffer<PanelPair> pairs(backend, plan.pairs);
+  const Buffer<BlockTask> blocks(backend, plan.blocks);
+  const Buffer<double> partials(backend, partial_count);
+  const GramArguments<T> arguments{source(job.x, job.trans),
+                                   source(job.y, job.trans),
+                                   {job.w.data, job.w.stride, 0},
+                                   job.depth(),
+                                   stage_elements,
+                                   pairs.data(),
+                                   blocks.data(),
+                                   partials.data()};
+  const bool wide = allows_wide_copies(arguments.x) && allows_wide_copies(arguments.y) &&
+                    allows_wide_copies(arguments.w);
+  const auto kernel = wide ? gram_kernel<T, kCopyBytes / sizeof(T)> : gram_kernel<T, 1>;
+  const int shared_bytes = kGramStages * stage_bytes;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
+  kernel<<<blocks.size(), kGramThreads, shared_bytes, context.stream()>>>(arguments);
+  check(cudaGetLastError());
+
+  const int team = job.c.rows * job.c.cols <= 2 * kTileSums ? kWarp : 1;
+  launch(context, job.c.rows * team, job.c.cols,
+         AddPartials<T>{pairs.data(), partials.data(), team, kernels::gram_output(job)});
+  return true;
+}
+
+template bool fused_gram(CudaBackend&, const Gram<double>&);
+template bool fused_gram(CudaBackend&, const Gram<float>&);
+
+}  // namespace gpublas::cuda
