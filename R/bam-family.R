@@ -12,7 +12,9 @@ as_family <- function(family, envir) {
     family <- blaming("`family` is not valid", family())
   }
   if (inherits(family, c("extended.family", "general.family"))) {
-    abort("unsupported", "The family {family$family[1]} is not supported. `mgcv::bam()` may fit it.")
+    abort(
+      "unsupported", "The family {family$family[1]} is not supported. `mgcv::bam()` may fit it."
+    )
   }
   parts <- c("linkfun", "linkinv", "mu.eta", "variance", "dev.resids")
   if (!inherits(family, "family") || !all(vapply(family[parts], is.function, TRUE))) {
@@ -76,8 +78,11 @@ row_numbers <- function(x, name) {
 check_bounds <- function(x, name, lower, upper) {
   outside <- if (!is.null(x)) Filter(function(end) end < lower || end > upper, column_range(x))
   if (length(outside) > 0) {
-    bounds <- if (upper == Inf) paste("at least", lower) else paste("from", lower, "to", upper)
-    abort("argument", "`{name}` must be {bounds}, but it holds {outside[1]}.")
+    abort(
+      "argument", "`{name}` must be",
+      if (upper == Inf) "at least {lower}," else "from {lower} to {upper},",
+      "but it holds {outside[1]}."
+    )
   }
 }
 
@@ -115,11 +120,14 @@ compiled_family <- function(family, response) {
 initialise_in_r <- function(response, family, name) {
   n <- NROW(response$y)
   scope <- list2env(parent = asNamespace("stats"), list(
-    y = response$y, weights = response$weights %||% rep(1, n), offset = response$offset %||% numeric(n),
+    y = response$y, weights = response$weights %||% rep(1, n),
+    offset = response$offset %||% numeric(n),
     nobs = n, family = family, mustart = NULL, etastart = NULL, start = NULL
   ))
   blaming(paste0("`", name, "` does not suit the family"), eval(family$initialize, scope))
-  list(y = scope$y, weights = as.double(scope$weights), offset = response$offset, start = scope$mustart)
+  list(
+    y = scope$y, weights = as.double(scope$weights), offset = response$offset, start = scope$mustart
+  )
 }
 
 # The family seam of src/gam/family.h, in R. `first` is a block's first row.
@@ -156,7 +164,8 @@ family_aic <- function(response, rows, scale) {
   n <- response$observations
   gaussian <- response$family$family == "gaussian"
   if (response$compiled) {
-    return(-2 * rows$log_likelihood + if (gaussian) n * (log(2 * pi * rows$deviance / n) + 1) + 2 else 0)
+    scale_part <- if (gaussian) n * (log(2 * pi * rows$deviance / n) + 1) + 2 else 0
+    return(scale_part - 2 * rows$log_likelihood)
   }
   used <- response$weights > 0
   deviance <- if (gaussian) rows$deviance else scale * sum(response$weights)

@@ -39,7 +39,9 @@ split_formula <- function(formula) {
   # mgcv pastes `by` into a formula, where an operator would take the other terms as its operand.
   for (smooth in split$smooth.spec) {
     if (grepl("^[^(`]*[-+*/^<>=!&|%:]", smooth$by)) {
-      abort("argument", "`by = {smooth$by}` in `{smooth$label}` must be inside `I()` or `factor()`.")
+      abort(
+        "argument", "`by = {smooth$by}` in `{smooth$label}` must be inside `I()` or `factor()`."
+      )
     }
   }
   split
@@ -127,7 +129,7 @@ finite_extremes <- function(frame) {
     if (!typeof(x) %in% c("double", "integer") || inherits(x, "integer64")) {
       abort_expecting(label, "numeric, logical, character or a factor", x)
     }
-    positions <- .Call(C_column_extremes, as_doubles(x))[1:2]
+    positions <- .Call(C_column_extremes, x)[1:2]
     infinite <- Filter(is.infinite, .subset(x, positions))
     if (length(infinite) > 0) {
       abort("argument", "`{label}` must be finite, but it holds {infinite[1]}.")
@@ -142,10 +144,7 @@ finite_extremes <- function(frame) {
 # as.double() would copy a double column that has attributes.
 as_doubles <- function(x) if (is.double(x)) x else as.double(x)
 
-column_range <- function(x) {
-  x <- as_doubles(x)
-  unname(x[.Call(C_column_extremes, x)[1:2]])
-}
+column_range <- function(x) as.double(.subset(x, .Call(C_column_extremes, x)[1:2]))
 
 # The terms of the parametric part, with what the whole frame has learnt about their variables.
 parametric_terms <- function(formula, frame) {

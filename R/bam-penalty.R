@@ -42,7 +42,8 @@ check_sp <- function(sp, count, name) {
   as.double(sp)
 }
 
-# For each smooth with an active penalty: its `first` coefficient, those `matrices` and their `ranks`.
+# For each smooth with an active penalty: its `first` coefficient, those `matrices` and their
+# `ranks`.
 active_penalties <- function(smooths, active) {
   penalties <- lapply(Filter(function(smooth) length(smooth$S) > 0, smooths), function(smooth) {
     used <- which(active[smooth$first.sp:smooth$last.sp])
@@ -85,8 +86,9 @@ penalty_form <- function(matrices, ranks) {
     }))
 }
 
-# Where their sum is the identity, two penalties always commute, and so do those of a tensor product.
-# The eigenvectors of a generic combination then diagonalise them all. NULL where that fails.
+# Where their sum is the identity, two penalties always commute, and so do those of a tensor
+# product. The eigenvectors of a generic combination then diagonalise them all. NULL where that
+# fails.
 diagonalise_jointly <- function(matrices, ranks, sizes, total, range) {
   whitening <- t(t(total$vectors[, range, drop = FALSE]) / sqrt(total$values[range]))
   combination <- Reduce(`+`, Map(`*`, matrices, log(seq_along(matrices) * pi) / sizes))

@@ -17,8 +17,8 @@ assemble_bam <- function(fit, rows, response, model, settings) {
       gcv.ubre = stats::setNames(reml_score(fit, response, model, aic, settings$gamma), method),
       iter = fit$iterations, converged = fit$converged, boundary = FALSE, data = NA,
       control = settings$control, AR1.rho = 0, backend = fit$backend,
-      # gpublas loads mgcv only at need. R loads a namespace with any saved object that refers to it,
-      # so a fit that is read from a file finds its methods.
+      # gpublas loads mgcv only at need. R loads a namespace with any saved object that refers to
+      # it, so a fit that is read from a file finds its methods.
       namespace = asNamespace("mgcv")
     )
   )

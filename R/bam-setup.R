@@ -24,8 +24,9 @@ set_up_model <- function(rows, settings) {
     abort("argument", "`formula` has no terms.")
   }
   # Like bam, use all rows where there are too few in the subsample and not many more in the data.
-  if (count >= settings$chunk_size && nrow(sample) < nrow(rows$frame) && nrow(rows$frame) <= 4 * count) {
-    settings$chunk_size <- nrow(rows$frame)
+  n <- nrow(rows$frame)
+  if (count >= settings$chunk_size && nrow(sample) < n && n <= 4 * count) {
+    settings$chunk_size <- n
     return(set_up_model(rows, settings))
   }
 
@@ -58,7 +59,9 @@ construct_smooths <- function(spec, sample, settings) {
     check_columns(prod(vapply(variables, nlevels, 0L)), paste0("`", spec$label, "`"))
     cells <- Reduce(function(cell, x) cell * nlevels(x) + as.integer(x) - 1, variables, 0)
     distinct <- which(!duplicated(cells))
-    shares <- list(rows = distinct, weights = tabulate(match(cells, cells[distinct])) / nrow(sample))
+    shares <- list(
+      rows = distinct, weights = tabulate(match(cells, cells[distinct])) / nrow(sample)
+    )
     sample <- take_rows(sample, distinct)
   }
   smooths <- blaming(paste0("`", spec$label, "` cannot be built"), mgcv::smoothCon(
@@ -67,7 +70,9 @@ construct_smooths <- function(spec, sample, settings) {
     null.space.penalty = settings$select, sparse.cons = -1, modCon = 2
   ))
   if (!is.null(attr(smooths[[1]]$X, "offset")) || !is.null(smooths[[1]]$updateS)) {
-    abort("unsupported", "`{spec$label}` has its own offset or penalty rule, which is not supported.")
+    abort(
+      "unsupported", "`{spec$label}` has its own offset or penalty rule, which is not supported."
+    )
   }
   lapply(smooths, `[[<-`, "shares", shares)
 }
@@ -86,7 +91,9 @@ smooth_variables <- function(smooth, frame, names = c(smooth$term, setdiff(smoot
 constrain_nested <- function(smooths, parametric_matrix) {
   involved <- vapply(smooths, `[[`, TRUE, "side.constrain")
   if (any(involved)) {
-    smooths[involved] <- mgcv::gam.side(smooths[involved], parametric_matrix)
+    # gam.side() of mgcv 1.9-4 fails on the placeholder that an absorbed constraint leaves in `C`.
+    bare <- lapply(smooths[involved], `[<-`, c("C", "Cp"), NULL)
+    smooths[involved] <- mgcv::gam.side(bare, parametric_matrix)
   }
   smooths
 }

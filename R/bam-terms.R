@@ -162,9 +162,11 @@ reproduces <- function(term, smooths, sample) {
   }
   coefficients <- numeric(smooths[[length(smooths)]]$last.para)
   expected <- 0
+  # Projections on a few irregular vectors measure the columns without a copy of them.
+  probes <- matrix(sin(seq_len(4 * nrow(sample))^2), ncol = 4)
   for (smooth in smooths) {
     columns <- smooth$first.para:smooth$last.para
-    sizes <- sqrt(colSums(smooth$X^2))
+    sizes <- sqrt(colSums(crossprod(probes, smooth$X)^2))
     coefficients[columns] <- sin(columns^2) / ifelse(sizes > 0, sizes, 1)
     expected <- expected + smooth$X %*% coefficients[columns]
   }

@@ -83,7 +83,8 @@ d_bam <- function(formula, family = stats::gaussian(), data = list(), weights = 
   rows <- model_rows(formula, data, call, na.action, check_flag(drop.unused.levels))
   response <- model_response(rows$frame, family, settings$scale)
   model <- set_up_model(rows, settings)
-  result <- assemble_bam(run_engine(rows, response, model, settings), rows, response, model, settings)
+  estimates <- run_engine(rows, response, model, settings)
+  result <- assemble_bam(estimates, rows, response, model, settings)
   result$call <- call
   warn_about_fit(result)
   result

@@ -1,8 +1,9 @@
 #' Level 1 BLAS: reductions
 #'
-#' `d_dot()` is `sum(x * y)`, `d_asum()` is `sum(abs(x))`, and `d_nrm2()` is `sqrt(sum(x^2))` without
-#' overflow. `d_iamax()` and `d_iamin()` are `which.max(abs(x))` and `which.min(abs(x))` among the
-#' elements that are visited: they pass over `NA` and `NaN`, and give 0 if nothing is left.
+#' `d_dot()` is `sum(x * y)`, `d_asum()` is `sum(abs(x))`, and `d_nrm2()` is `sqrt(sum(x^2))`
+#' without overflow. `d_iamax()` and `d_iamin()` are `which.max(abs(x))` and `which.min(abs(x))`
+#' among the elements that are visited: they pass over `NA` and `NaN`, and give 0 if nothing is
+#' left.
 #'
 #' @param x,y Vectors: device objects or R data.
 #' @param incx,incy Whole numbers other than 0: the steps between the elements that are used.
@@ -33,8 +34,8 @@ d_iamin <- function(x, incx = 1) as_sizes(.Call(C_iamin, x, incx))
 
 #' Level 1 BLAS: updates
 #'
-#' `d_axpy()` sets `y = alpha * x + y`, `d_scal()` sets `x = alpha * x`, `d_copy()` sets `y = x`, and
-#' `d_swap()` exchanges the values of `x` and `y`.
+#' `d_axpy()` sets `y = alpha * x + y`, `d_scal()` sets `x = alpha * x`, `d_copy()` sets `y = x`,
+#' and `d_swap()` exchanges the values of `x` and `y`.
 #'
 #' @inheritParams d_dot
 #' @param x,y Vectors. One that is written must be a device object.
@@ -67,8 +68,8 @@ d_swap <- function(x, y, incx = 1, incy = 1) {
 
 #' Level 1 BLAS: plane rotations
 #'
-#' `d_rot()` replaces each pair `(x, y)` by `(c * x + s * y, c * y - s * x)`, and `d_rotg()` finds the
-#' rotation that takes `(a, b)` to `(r, 0)`.
+#' `d_rot()` replaces each pair `(x, y)` by `(c * x + s * y, c * y - s * x)`, and `d_rotg()` finds
+#' the rotation that takes `(a, b)` to `(r, 0)`.
 #'
 #' `d_rotm()` multiplies each pair by the 2 x 2 matrix `H` in `param`, and `d_rotmg()` finds the `H`
 #' that takes `(x1, y1)` to a vector with a second element of 0, in the scaling
@@ -78,11 +79,12 @@ d_swap <- function(x, y, incx = 1, incy = 1) {
 #' @param x,y Device vectors that share no memory.
 #' @param c,s Numbers: the cosine and the sine.
 #' @param param The numbers `c(flag, H[1, 1], H[2, 1], H[1, 2], H[2, 2])`. A flag of -1 uses all
-#'   four; 0 implies a diagonal of ones; 1 implies `H[2, 1] = -1` and `H[1, 2] = 1`; -2 is the identity.
+#'   four; 0 implies a diagonal of ones; 1 implies `H[2, 1] = -1` and `H[1, 2] = 1`; -2 is the
+#'   identity.
 #' @param a,b,d1,d2,x1,y1 Finite numbers. `d1` must not be negative.
-#' @return `d_rot()` and `d_rotm()` return a list of `x` and `y`, invisibly. `d_rotg()` returns a list
-#'   of `r`, `z` (BLAS's encoding of the rotation), `c` and `s`. `d_rotmg()` returns a list of the new
-#'   `d1`, `d2` and `x1`, and `param`.
+#' @return `d_rot()` and `d_rotm()` return a list of `x` and `y`, invisibly. `d_rotg()` returns a
+#'   list of `r`, `z` (BLAS's encoding of the rotation), `c` and `s`. `d_rotmg()` returns a list of
+#'   the new `d1`, `d2` and `x1`, and `param`.
 #' @inherit d_dot seealso
 #' @examples
 #' x <- d_setVector(c(3, 1))
@@ -103,7 +105,8 @@ d_rotm <- function(x, y, param, incx = 1, incy = 1) {
 #' @rdname d_rot
 #' @export
 d_rotg <- function(a, b) {
-  as.list(stats::setNames(.Call(C_rotg, c(check_number(a), check_number(b))), c("r", "z", "c", "s")))
+  values <- .Call(C_rotg, c(check_number(a), check_number(b)))
+  list(r = values[1], z = values[2], c = values[3], s = values[4])
 }
 
 #' @rdname d_rot

@@ -49,9 +49,9 @@ d_syr2k <- function(a, b, c = NULL, alpha = 1, beta = 0, trans = "N", uplo = "U"
 
 #' Level 3 BLAS: triangular products and solves
 #'
-#' For a triangular `a`, `d_trmm()` sets `b = alpha * op(a) %*% b`, and `d_trsm()` does the same with
-#' the inverse of `op(a)`. `side = "R"` puts that on the right. As in BLAS, a zero on the diagonal is
-#' not an error, and gives `Inf` or `NaN`.
+#' For a triangular `a`, `d_trmm()` sets `b = alpha * op(a) %*% b`, and `d_trsm()` does the same
+#' with the inverse of `op(a)`. `side = "R"` puts that on the right. As in BLAS, a zero on the
+#' diagonal is not an error, and gives `Inf` or `NaN`.
 #'
 #' @inheritParams d_gemm
 #' @inheritParams d_trmv

@@ -16,7 +16,9 @@ user_call <- function(frame) {
 }
 
 signal_error <- function(kind, message, call) {
-  stop(errorCondition(message, class = paste0("gpublas_error", c(paste0("_", kind), "")), call = call))
+  stop(
+    errorCondition(message, class = paste0("gpublas_error", c(paste0("_", kind), "")), call = call)
+  )
 }
 
 # `...` are pieces of a cli template. Users' text may enter only through its `{}` fields.

@@ -3,8 +3,9 @@
 #' Each back end and each GPU keeps its own accounts and its own limit. These functions act on the
 #' current one.
 #'
-#' R's collector cannot see this memory, so gpublas runs it when allocations have piled up (a quarter
-#' of a GPU, or 256 MiB on the CPU) and before it lets an allocation fail. Loops need no [gc()].
+#' R's collector cannot see this memory, so gpublas runs it when allocations have piled up (a
+#' quarter of a GPU, or 256 MiB on the CPU) and before it lets an allocation fail. Loops need no
+#' [gc()].
 #'
 #' @param bytes A positive number, or `Inf` for no limit but the machine's. An allocation that would
 #'   pass the limit is an error of class `gpublas_error_memory`.
@@ -37,7 +38,8 @@ d_memory_limit <- function(bytes) {
 #' Size and release of a device object
 #'
 #' `d_free()` releases an object's memory at once. Using the object or one of its views afterwards
-#' is an error, and freeing it again does nothing. A view owns no memory, so freeing one is an error.
+#' is an error, and freeing it again does nothing. A view owns no memory, so freeing one is an
+#' error.
 #'
 #' @param x A [device object][d_array-class].
 #' @return `d_free()` returns `NULL`, invisibly. `d_bytes()` returns the bytes that the elements of

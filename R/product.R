@@ -1,7 +1,7 @@
 #' Matrix product of device objects
 #'
-#' `x %*% y` follows base R in shapes and dimnames, and returns a new device matrix. That is float if
-#' the device operands are, and double if either is.
+#' `x %*% y` follows base R in shapes and dimnames, and returns a new device matrix. That is float
+#' if the device operands are, and double if either is.
 #'
 #' @param x,y At least one [device object][d_array-class]. The other may be R data, which are
 #'   uploaded.

@@ -59,8 +59,7 @@ d_device <- function(index) {
 #' keeps its own setting.
 #'
 #' The default is the number of cores that the process may use, within `OMP_NUM_THREADS`,
-#' `OMP_THREAD_LIMIT` and `SLURM_CPUS_PER_TASK`. It is always 1 in a forked process and in a build
-#' without OpenMP.
+#' `OMP_THREAD_LIMIT` and `SLURM_CPUS_PER_TASK`. It is always 1 in a forked process.
 #'
 #' @param n A whole number from 1 to 1024.
 #' @return Without an argument, the number of threads. With one, the old number, invisibly.

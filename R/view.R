@@ -16,7 +16,9 @@
 d_view <- function(x, rows = NULL, cols = NULL) {
   shape <- check_device(x)@shape
   if (length(shape) > 2) {
-    abort("argument", "`x` must be a matrix or a vector, not an array of {length(shape)} dimensions.")
+    abort(
+      "argument", "`x` must be a matrix or a vector, not an array of {length(shape)} dimensions."
+    )
   }
   if (length(shape) == 1 && !is.null(cols)) {
     abort_expecting("cols", "NULL for a vector", cols)
@@ -41,7 +43,8 @@ check_range <- function(x, extent, name = deparse(substitute(x))) {
 # R knows that a compact range of integers is sorted, without expanding it.
 is_consecutive <- function(x) {
   n <- length(x)
-  n == 0 || ((is.integer(x) || all(x == trunc(x))) && x[n] - x[1] == n - 1 && !is.unsorted(x, strictly = TRUE))
+  whole <- is.integer(x) || all(is.finite(x) & x == trunc(x))
+  n == 0 || (whole && x[n] - x[1] == n - 1 && !is.unsorted(x, strictly = TRUE))
 }
 
 # A view of these ranges, one for each of its dimensions.

@@ -18,8 +18,7 @@ keeps its own setting.
 }
 \details{
 The default is the number of cores that the process may use, within \code{OMP_NUM_THREADS},
-\code{OMP_THREAD_LIMIT} and \code{SLURM_CPUS_PER_TASK}. It is always 1 in a forked process and in a build
-without OpenMP.
+\code{OMP_THREAD_LIMIT} and \code{SLURM_CPUS_PER_TASK}. It is always 1 in a forked process.
 }
 \examples{
 old <- d_threads(1)

@@ -22,7 +22,8 @@ gam_models <- list(
     data$g <- factor(sample(8, n, TRUE))
     data$id <- factor(sample(700, n, TRUE))
     intercepts <- stats::rnorm(700, -1, 0.4)
-    eta <- sin(5 * data$x0 * data$x1) + peaks(data$x2) * as.integer(data$g) / 40 + intercepts[data$id]
+    curves <- peaks(data$x2) * as.integer(data$g) / 40
+    eta <- sin(5 * data$x0 * data$x1) + curves + intercepts[data$id]
     data$y <- stats::rbinom(n, 1, stats::plogis(eta))
     list(
       formula = y ~ g + te(x0, x1, k = 12) + s(x2, by = g, k = 20, bs = "cr") + s(x3, bs = "cr") +

@@ -25,7 +25,9 @@ pattern <- function(n, seed) {
 
 # A device object of this shape, filled from the start of a device vector.
 shaped <- function(values, shape, type = "double") {
-  d_copy(d_view(values, seq_len(prod(shape))), d_zeros(shape[1], if (length(shape) > 1) shape[2], type))
+  d_copy(
+    d_view(values, seq_len(prod(shape))), d_zeros(shape[1], if (length(shape) > 1) shape[2], type)
+  )
 }
 
 # One row of results. `difference` is relative, between our result and the peer's.
@@ -37,7 +39,9 @@ result_row <- function(case, seconds, peer, peer_seconds, target, difference, to
 read_peer <- function(command, arguments) {
   lines <- system2(command, arguments, stdout = TRUE)
   stopifnot(is.null(attr(lines, "status")))
-  utils::read.csv(text = lines, header = FALSE, col.names = c("case", "peer", "seconds", "checksum"))
+  utils::read.csv(
+    text = lines, header = FALSE, col.names = c("case", "peer", "seconds", "checksum")
+  )
 }
 
 cublas_peer <- function(...) {
@@ -55,4 +59,8 @@ against <- function(peers, case, run, checksum, target, tolerance = 1e-9) {
   best <- peers[which.min(peers$seconds), ]
   difference <- abs(checksum / best$checksum - 1)
   result_row(case, median_seconds(run), best$peer, best$seconds, target, difference, tolerance)
+}
+
+checksum <- function(result) {
+  if (is.numeric(result)) sum(abs(result)) else d_asum(d_clone(result, "double"))
 }

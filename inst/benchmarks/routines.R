@@ -26,8 +26,13 @@ blas_routines <- function(n, n3) {
     axpy = routine(long, d_axpy(x, out, 0.5), 0.5 * x + out),
     copy = routine(long, d_copy(x, out), c(x)),
     swap = routine(long, d_swap(x, out)$y, list(c(out), c(x))[[2]]),
-    rot = routine(long, d_rot(x, out, 0.6, 0.8)$y, list(0.6 * x + 0.8 * out, 0.6 * out - 0.8 * x)[[2]]),
-    rotm = routine(long, d_rotm(x, out, c(-1, 0.6, 0.8, 0.8, -0.6))$y, list(0.6 * x + 0.8 * out, 0.8 * x - 0.6 * out)[[2]]),
+    rot = routine(
+      long, d_rot(x, out, 0.6, 0.8)$y, list(0.6 * x + 0.8 * out, 0.6 * out - 0.8 * x)[[2]]
+    ),
+    rotm = routine(
+      long, d_rotm(x, out, c(-1, 0.6, 0.8, 0.8, -0.6))$y,
+      list(0.6 * x + 0.8 * out, 0.8 * x - 0.6 * out)[[2]]
+    ),
     gemv = routine(full, d_gemv(a, x, out), a %*% x),
     gemv_t = routine(full, d_gemv(a, x, out, trans = "T"), crossprod(a, x)),
     gbmv = routine(band, d_gbmv(a, x, out, kl = 0, ku = nrow(a) - 1), NULL),
@@ -44,7 +49,9 @@ blas_routines <- function(n, n3) {
     syr = routine(update, d_syr(x, out), out + upper * tcrossprod(x)),
     spr = routine(packed_update, d_spr(x, out), out + tcrossprod(x)[upper]),
     syr2 = routine(update, d_syr2(x, a, out), out + upper * tcrossprod(cbind(x, a), cbind(a, x))),
-    spr2 = routine(packed_update, d_spr2(x, a, out), out + tcrossprod(cbind(x, a), cbind(a, x))[upper]),
+    spr2 = routine(
+      packed_update, d_spr2(x, a, out), out + tcrossprod(cbind(x, a), cbind(a, x))[upper]
+    ),
     gemm = routine(square, d_gemm(a, x, out), a %*% x),
     symm = routine(square, d_symm(a, x, out), symmetric %*% x),
     syrk = routine(square, d_syrk(x), tcrossprod(x)),
@@ -60,5 +67,3 @@ blas_routines <- function(n, n3) {
 routine_values <- function(n) {
   list(a = pattern(n^2, 1) / n, x = pattern(n^2, 2), out = pattern(n^2, 3))
 }
-
-checksum <- function(result) if (is.numeric(result)) sum(abs(result)) else d_asum(d_clone(result, "double"))

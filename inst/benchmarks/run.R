@@ -11,16 +11,20 @@ info <- d_info()
 processor <- grep("^model name", readLines("/proc/cpuinfo"), value = TRUE)[1]
 setting <- list(
   backend = info$backend, gpu = if (info$backend == "cuda") info$devices$name[d_device()] else "",
-  cpu = sub(".*: ", "", processor), threads = d_threads(), blas = basename(extSoftVersion()[["BLAS"]]),
-  versions = toString(c(paste(names(info$versions), info$versions), paste("mgcv", packageVersion("mgcv"))))
+  cpu = sub(".*: ", "", processor), threads = d_threads(),
+  blas = basename(extSoftVersion()[["BLAS"]]),
+  versions = toString(
+    c(paste(names(info$versions), info$versions), paste("mgcv", packageVersion("mgcv")))
+  )
 )
 
 options(width = 150)
 for (group in arguments[-1]) {
   results <- source(file.path("groups", paste0(group, ".R")), local = new.env())$value
   results$speedup <- results$peer_seconds / results$seconds
-  results$met <- results$speedup >= results$target &
-    (is.na(results$difference) & !is.nan(results$difference) | results$difference <= results$tolerance)
+  compared <- !is.na(results$tolerance)
+  agrees <- (results$difference <= results$tolerance) %in% TRUE
+  results$met <- results$speedup >= results$target & (agrees | !compared)
   write.csv(cbind(results, setting), file.path(output, paste0(group, ".csv")), row.names = FALSE)
   print(results[names(results) != "tolerance"], digits = 3, row.names = FALSE)
   gc()

@@ -111,9 +111,20 @@ SEXP spline_interpolate(SEXP breaks, SEXP values) {
 }
 GPUBLAS_ENTRY(spline_interpolate);
 
+// Calls summarise(view) on a double, integer or logical vector.
+template <typename Summarise>
+auto with_column(SEXP x, Summarise summarise) {
+  const Index size = XLENGTH(x);
+  if (TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP) {
+    return summarise(VectorView<const int>{static_cast<const int*>(DATAPTR_RO(x)), size, 1});
+  }
+  return summarise(VectorView<const double>{doubles(x, size), size, 1});
+}
+
 // The first positions of the least and the greatest value, from 1, and the number missing.
 SEXP column_extremes(SEXP x) {
-  const gam::Extremes found = gam::find_extremes({doubles(x, XLENGTH(x)), XLENGTH(x), 1});
+  const gam::Extremes found =
+      with_column(x, [](auto column) { return gam::find_extremes(column); });
   return Rcpp::NumericVector::create(Named("min") = static_cast<double>(found.first_min + 1),
                                      Named("max") = static_cast<double>(found.first_max + 1),
                                      Named("missing") = static_cast<double>(found.missing));
@@ -121,9 +132,10 @@ SEXP column_extremes(SEXP x) {
 GPUBLAS_ENTRY(column_extremes);
 
 SEXP order_statistic(SEXP x, SEXP rank, SEXP present) {
-  return Rf_ScalarReal(gam::order_statistic({doubles(x, XLENGTH(x)), XLENGTH(x), 1},
-                                            static_cast<Index>(as<double>(rank)) - 1,
-                                            static_cast<Index>(as<double>(present))));
+  return Rf_ScalarReal(with_column(x, [&](auto column) {
+    return gam::order_statistic(column, static_cast<Index>(as<double>(rank)) - 1,
+                                static_cast<Index>(as<double>(present)));
+  }));
 }
 GPUBLAS_ENTRY(order_statistic);
 

@@ -1,7 +1,6 @@
 #include "bindings/handle.h"
 
 #include <array>
-#include <cmath>
 
 #include "bindings/storage.h"
 #include "core/error.h"
@@ -41,10 +40,12 @@ SEXP numbers(std::initializer_list<Index> values) {
 }
 
 bool are_sizes(SEXP x) {
-  return TYPEOF(x) == REALSXP && std::all_of(REAL(x), REAL(x) + XLENGTH(x), [](double size) {
-           return size >= 0 && size <= static_cast<double>(R_XLEN_T_MAX) &&
-                  size == std::floor(size);
-         });
+  if (TYPEOF(x) != REALSXP) return false;
+  const double* sizes = REAL(x);
+  return std::all_of(sizes, sizes + XLENGTH(x), [](double size) {
+    return size >= 0 && size <= static_cast<double>(R_XLEN_T_MAX) &&
+           size == static_cast<double>(static_cast<Index>(size));
+  });
 }
 
 // new() would take 26 microseconds, several times a small product.

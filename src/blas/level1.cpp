@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "blas/routines.h"
+#include "kernels/catalogue.h"
 
 namespace gpublas::blas {
 namespace {
@@ -62,7 +63,9 @@ void copy(In x, Out y, Increment incx, Increment incy) {
 }
 
 void swap(Out x, Out y, Increment incx, Increment incy) {
-  with_pair(x, incx, y, incy, [](auto on, auto& u, auto& v) { on->swap(u, v); });
+  with_pair(x, incx, y, incy, [](auto on, auto& u, auto& v) {
+    on.backend.for_each(u.size, 1, kernels::Swap<decltype(on.round(0))>{u, v});
+  });
 }
 
 void rot(Out x, Out y, double c, double s, Increment incx, Increment incy) {

@@ -70,7 +70,6 @@ class Blas {
   virtual void scal(T alpha, VectorOut x) = 0;
   virtual void axpy(T alpha, VectorIn x, VectorOut y) = 0;
   virtual void copy(VectorIn x, VectorOut y) = 0;
-  virtual void swap(VectorOut x, VectorOut y) = 0;
   virtual void rotate(Rotation rotation, VectorOut x, VectorOut y) = 0;
 
   // Each stands for the routines of its kind in all storage schemes: symv() for sbmv and spmv too.

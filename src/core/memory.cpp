@@ -22,7 +22,7 @@ Index Memory::ceiling() const { return std::min(limit_, allocator_.capacity()); 
 
 void Memory::set_limit(Index bytes) {
   limit_ = bytes;
-  if (allocator_.cached() > bytes - used_) allocator_.trim();
+  if (allocator_.reserved() > bytes) allocator_.trim();
 }
 
 void Memory::collect(Collection depth) {
@@ -71,7 +71,7 @@ void* Memory::allocate(Index bytes) {
 }
 
 void Memory::release(void* data, Index bytes) noexcept {
-  allocator_.release(data);
+  allocator_.release(data, bytes);
   used_ -= bytes;
   live_after_minor_ = std::min(live_after_minor_, used_);
   live_after_full_ = std::min(live_after_full_, used_);

@@ -1,6 +1,7 @@
 // Accounts, the limit and the collection policy, shared by the back ends.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <limits>
 #include <string>
@@ -14,9 +15,9 @@ class Allocator {
  public:
   virtual ~Allocator() = default;
   virtual void* try_allocate(Index bytes) = 0;  // null when there is no room
-  virtual void release(void* data) noexcept = 0;
-  virtual void trim() = 0;  // hands cached memory back to the system
-  virtual Index cached() = 0;
+  virtual void release(void* data, Index bytes) noexcept = 0;
+  virtual void trim() = 0;       // hands cached memory back to the system
+  virtual Index reserved() = 0;  // in use and cached; 0 without a cache
   virtual Index capacity() const = 0;
   // How much may be allocated between collections, so that they cost little beside the work.
   virtual Index allowance() const = 0;
@@ -38,7 +39,7 @@ class Memory {
 
   Index used() const { return used_; }
   Index peak() const { return peak_; }
-  Index cached() const { return allocator_.cached(); }
+  Index cached() const { return std::max<Index>(0, allocator_.reserved() - used_); }
   Index limit() const { return limit_; }
   Index ceiling() const;
   void set_limit(Index bytes);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/threads.h"
+#include "kernels/matrix.h"
 
 namespace gpublas::gam {
 namespace {
@@ -15,12 +16,16 @@ constexpr Index kGrain = 64 * kKiB;
 constexpr Index kSampleSize = 16 * kKiB;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+double number(double x) { return x; }
+double number(int x) { return kernels::is_missing(x) ? NAN : static_cast<double>(x); }
+
 // Values that almost surely enclose the quantile: five standard errors around a sample's.
-std::pair<double, double> bracket(VectorView<const double> x, double quantile) {
+template <typename T>
+std::pair<double, double> bracket(VectorView<const T> x, double quantile) {
   if (x.size < kGrain) return {-kInfinity, kInfinity};
   std::vector<double> sample;
   for (Index k = 0; k < kSampleSize; ++k) {
-    const double value = x[k * x.size / kSampleSize];
+    const double value = number(x[k * x.size / kSampleSize]);
     if (!std::isnan(value)) sample.push_back(value);
   }
   const auto size = static_cast<double>(sample.size());
@@ -36,7 +41,8 @@ std::pair<double, double> bracket(VectorView<const double> x, double quantile) {
 
 }  // namespace
 
-Extremes find_extremes(VectorView<const double> x) {
+template <typename T>
+Extremes find_extremes(VectorView<const T> x) {
   std::vector<Extremes> parts(ceil_div(x.size, kGrain));
   const auto include = [x](Extremes& found, Index low, Index high) {
     if (found.first_min < 0 || x[low] < x[found.first_min]) found.first_min = low;
@@ -45,7 +51,7 @@ Extremes find_extremes(VectorView<const double> x) {
   parallel_ranges(x.size, kGrain, [&](Index first, Index end) {
     Extremes part;
     for (Index i = first; i < end; ++i) {
-      if (std::isnan(x[i])) {
+      if (std::isnan(number(x[i]))) {
         ++part.missing;
       } else {
         include(part, i, i);
@@ -61,7 +67,8 @@ Extremes find_extremes(VectorView<const double> x) {
   return total;
 }
 
-double order_statistic(VectorView<const double> x, Index rank, Index present) {
+template <typename T>
+double order_statistic(VectorView<const T> x, Index rank, Index present) {
   const double quantile = static_cast<double>(rank) / static_cast<double>(present);
   for (std::pair range = bracket(x, quantile);; range = {-kInfinity, kInfinity}) {
     std::vector<std::vector<double>> inside(ceil_div(x.size, kGrain));
@@ -70,9 +77,10 @@ double order_statistic(VectorView<const double> x, Index rank, Index present) {
       std::vector<double> kept;
       Index smaller = 0;
       for (Index i = first; i < end; ++i) {
-        const bool low = x[i] < range.first;
+        const double value = number(x[i]);
+        const bool low = value < range.first;
         smaller += static_cast<Index>(low);
-        if (low != (x[i] <= range.second)) kept.push_back(x[i]);
+        if (low != (value <= range.second)) kept.push_back(value);
       }
       inside[first / kGrain] = std::move(kept);
       below[first / kGrain] = smaller;
@@ -88,5 +96,10 @@ double order_statistic(VectorView<const double> x, Index rank, Index present) {
     return candidates[position];
   }
 }
+
+template Extremes find_extremes(VectorView<const double>);
+template Extremes find_extremes(VectorView<const int>);
+template double order_statistic(VectorView<const double>, Index, Index);
+template double order_statistic(VectorView<const int>, Index, Index);
 
 }  // namespace gpublas::gam

@@ -5,16 +5,19 @@
 
 namespace gpublas::gam {
 
-// NaN is passed over. Without any other value, the positions are -1.
+// Both serve double and int. NaN and NA are passed over. Without any other value, the positions are
+// -1.
 struct Extremes {
   Index first_min = -1;
   Index first_max = -1;
   Index missing = 0;
 };
 
-Extremes find_extremes(VectorView<const double> x);
+template <typename T>
+Extremes find_extremes(VectorView<const T> x);
 
 // The value of this rank, from 0, among the `present` values that are not NaN.
-double order_statistic(VectorView<const double> x, Index rank, Index present);
+template <typename T>
+double order_statistic(VectorView<const T> x, Index rank, Index present);
 
 }  // namespace gpublas::gam

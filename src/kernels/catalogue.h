@@ -26,9 +26,9 @@ template <typename To>
 using CopyInteger = Copy<int, To>;
 
 using AnyMap =
-    InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Rescale, Mirror, FinishGram>::With<
-        Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, StartPredictor, SetPredictor,
-        AddPredictor, Equilibrate, Unscale, UpperFactor, Square, AlternativeEdf>;
+    InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, Rescale, Mirror, FinishGram>::
+        With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, StartPredictor, SetPredictor,
+             AddPredictor, Equilibrate, Unscale, UpperFactor, Square, AlternativeEdf>;
 
 using AnySum = std::variant<Linearise, Describe, WeightedTotal>;
 

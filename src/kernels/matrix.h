@@ -57,6 +57,18 @@ struct Fill {
   GPUBLAS_HD void operator()(Index i, Index j) const { x(i, j) = value; }
 };
 
+template <typename T>
+struct Swap {
+  VectorView<T> x;
+  VectorView<T> y;
+
+  GPUBLAS_HD void operator()(Index i, Index /*unused*/) const {
+    const T first = x[i];
+    x[i] = y[i];
+    y[i] = first;
+  }
+};
+
 // x = beta x, where a beta of zero also clears NaN, as in BLAS.
 template <typename T>
 struct Rescale {

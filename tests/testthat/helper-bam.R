@@ -47,13 +47,13 @@ all_sp <- function(fit) if (is.null(fit$full.sp)) fit$sp else fit$full.sp
 # Fits the same call with mgcv::bam() and d_bam(), and holds them to two tiers of agreement, because
 # mgcv's own answer moves with its start and its tolerance.
 # 1. At mgcv's smoothing parameters, the linear predictor is within 1e-4 standard errors.
-# 2. Freely estimated, it is within 0.01 standard errors, the edf within 0.05 and the standard errors
-#    within 0.5%; or else the criterion is no worse on mgcv's working model.
+# 2. Freely estimated, it is within 0.01 standard errors, the edf within 0.05 and the standard
+#    errors within 0.5%; or else the criterion is no worse on mgcv's working model.
 expect_matches_bam <- function(...) {
-  call <- sys.call()
+  arguments <- as.list(sys.call())[-1]
   envir <- parent.frame()
   fit_by <- function(fitter, ...) {
-    call[[1]] <- fitter
+    call <- as.call(c(fitter, arguments))
     call[names(list(...))] <- list(...)
     eval(call, envir)
   }
@@ -80,6 +80,6 @@ expect_matches_bam <- function(...) {
 }
 
 expect_same_fit <- function(fit, other, tolerance = 1e-7) {
-  testthat::expect_equal(fit$linear.predictors, other$linear.predictors, tolerance = tolerance)
+  testthat::expect_equal(fit$linear.predictors, c(other$linear.predictors), tolerance = tolerance)
   testthat::expect_equal(sum(fit$edf), sum(other$edf), tolerance = 100 * tolerance)
 }

@@ -1,6 +1,6 @@
-# Sweeps in the manner of the reference BLAS's test programs. Every operand is a view inside a parent
-# full of NaN, as are its unused elements, so a stray read shows in the result and a stray write in
-# the parent.
+# Sweeps in the manner of the reference BLAS's test programs. Every operand is a view inside a
+# parent full of NaN, as are its unused elements, so a stray read shows in the result and a stray
+# write in the parent.
 
 blas_sizes <- c(0, 1, 2, 5, 19, 37)
 blas_scalars <- c(0, 1, -0.75)
@@ -75,7 +75,8 @@ agrees <- function(actual, expected, type) {
     all(abs(actual - expected) <= tolerance, na.rm = TRUE)
 }
 
-# `problem` has the `operands`, the `changed` values of those that are written, or a scalar `result`.
+# `problem` has the `operands`, the `changed` values of those that are written, or a scalar
+# `result`.
 routine_is_right <- function(routine, problem, arguments, type) {
   parents <- lapply(problem$operands, function(x) d_setArray(embed_in_nan(x), type))
   views <- Map(parents, problem$operands, f = function(parent, x) {

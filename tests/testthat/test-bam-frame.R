@@ -6,7 +6,9 @@ test_that("rows with NA anywhere are dropped, and padded under na.exclude", {
   both <- expect_matches_bam(y ~ f + s(x0) + offset(exposure), data = data, weights = w)
   expect_identical(both$fit$na.action, both$reference$na.action)
   expect_identical(rownames(both$fit$model), rownames(both$reference$model))
-  padded <- d_bam(y ~ f + s(x0), data = data, weights = w, offset = exposure, na.action = na.exclude)
+  padded <- d_bam(
+    y ~ f + s(x0), data = data, weights = w, offset = exposure, na.action = na.exclude
+  )
   expect_identical(which(is.na(unname(residuals(padded)))), c(1L, 5L, 9L, 13L, 17L))
   expect_same_fit(padded, both$fit)
   expect_refusal(d_bam(y ~ s(x0), data = data, na.action = na.fail), "missing values of `y`")
@@ -62,12 +64,11 @@ test_that("every form of a binomial response gives the same fit", {
 
 test_that("offsets, null deviances and zero weights are as in glm", {
   data$w[1:400] <- 0
+  fields <- c("coefficients", "fitted.values", "deviance", "null.deviance", "aic", "df.residual")
   for (formula in c(count ~ x0 + f, count ~ 0 + x0)) {
     fit <- d_bam(formula, poisson(), data, weights = w, offset = log(exposure))
     reference <- glm(formula, poisson(), data, weights = w, offset = log(exposure))
-    for (name in c("coefficients", "fitted.values", "deviance", "null.deviance", "aic", "df.residual")) {
-      expect_equal(fit[[name]], reference[[name]], tolerance = 1e-6, ignore_attr = TRUE, label = name)
-    }
+    expect_equal(fit[fields], reference[fields], tolerance = 1e-6, ignore_attr = TRUE)
   }
   fit <- d_bam(y ~ x0, data = data, weights = w)
   reference <- lm(y ~ x0, data, weights = w)

@@ -1,6 +1,8 @@
 data <- simulate_gam(2000)
 formula <- ~ f + poly(x1, 2) + s(x0) + s(x2, by = f, bs = "cr") + s(g, bs = "re")
-models <- list(gaussian = y ~ ., binomial = success ~ ., poisson = count ~ . + offset(log(exposure)))
+models <- list(
+  gaussian = y ~ ., binomial = success ~ ., poisson = count ~ . + offset(log(exposure))
+)
 
 for (family in names(models)) {
   model <- update(formula, models[[family]])
@@ -22,7 +24,9 @@ for (family in names(models)) {
       "residuals", "weights", "deviance", "df.residual", "aic"
     )
     for (name in estimated) {
-      expect_equal(fit[[name]], reference[[name]], tolerance = 2e-3, ignore_attr = TRUE, label = name)
+      expect_equal(
+        fit[[name]], reference[[name]], tolerance = 2e-3, ignore_attr = TRUE, label = name
+      )
     }
     expect_identical(names(fit$sp), names(reference$sp))
     expect_equal(crossprod(fit$R), crossprod(reference$R), tolerance = 1e-4, ignore_attr = TRUE)

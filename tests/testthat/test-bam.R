@@ -20,7 +20,9 @@ for (chunk in c(10000, 500)) {
       expect_matches_bam(y ~ x1 + s(x2, bs = basis, k = 12), data = data, chunk.size = chunk)
     }
     expect_matches_bam(y ~ s(x0, m = 3) + s(x2, bs = "ps", m = 1), data = data, chunk.size = chunk)
-    expect_matches_bam(y ~ s(w, k = 3) + s(log(x2)) + s(x0, pc = 0.5), data = data, chunk.size = chunk)
+    expect_matches_bam(
+      y ~ s(w, k = 3) + s(log(x2)) + s(x0, pc = 0.5), data = data, chunk.size = chunk
+    )
   })
 
   test_that(paste("tensor products match bam,", where), {
@@ -52,7 +54,9 @@ for (chunk in c(10000, 500)) {
 
   test_that(paste("parametric terms and weights match bam,", where), {
     expect_matches_bam(y ~ f * x1 + poly(x0, 3) + g + s(x2), data = data, chunk.size = chunk)
-    expect_matches_bam(y ~ 0 + g:x1 + ordered(f) + I(z > 1) + s(x2), data = data, chunk.size = chunk)
+    expect_matches_bam(
+      y ~ 0 + g:x1 + ordered(f) + I(z > 1) + s(x2), data = data, chunk.size = chunk
+    )
     expect_matches_bam(y ~ f:poly(x0, 2) + g * f, data = data, chunk.size = chunk)
     expect_matches_bam(y ~ s(x0) + s(x2), data = data, weights = w, chunk.size = chunk)
     expect_matches_bam(
@@ -65,8 +69,11 @@ for (chunk in c(10000, 500)) {
 data <- simulate_gam(1000, seed = 2)
 
 test_that("nested terms and penalties that do not commute match bam", {
-  expect_matches_bam(y ~ s(x0, bs = "cr") + te(x0, x2, k = 6), data = data)
-  expect_matches_bam(y ~ s(x0, k = 6) + te(x0, x1, x2, k = 4), data = data)
+  # The bam() of mgcv 1.9-4 takes nested terms only if they have no constraint, as here.
+  expect_matches_bam(y ~ s(x0, bs = "cr", by = z) + te(x0, x2, k = 6, by = z), data = data)
+  expect_matches_bam(y ~ s(x0, k = 6, by = z) + te(x0, x1, x2, k = 4, by = z), data = data)
+  nested <- y ~ s(x0, bs = "cr") + te(x0, x2, k = 6)
+  expect_same_fit(d_bam(nested, data = data), mgcv::gam(nested, data = data, method = "REML"), 0.01)
   expect_matches_bam(y ~ te(x0, x1, x2, bs = "cs", k = 4), data = data)
   expect_matches_bam(y ~ s(x2, bs = "ad", k = 20), data = data)
 })

@@ -88,7 +88,9 @@ test_that("NA, NaN, Inf and extreme sizes are data", {
     x <- d_setVector(c(NA, 2, NaN, -Inf, 1), type)
     expect_identical(c(d_iamax(x), d_iamin(x), d_iamax(d_setVector(NaN, type))), c(4L, 5L, 0L))
     expect_identical(d_iamin(d_setVector(c(NA, Inf), type)), 2L)
-    expect_true(all(is.na(c(d_asum(x), d_nrm2(x), d_dot(x, numeric(5))))))
+    for (part in list(x, d_view(x, 1:2), d_setVector(c(numeric(1e5), NA, 1), type))) {
+      expect_identical(is.na(c(d_asum(part), d_nrm2(part), d_dot(part, part))), rep(TRUE, 3))
+    }
     expect_identical(d_nrm2(d_setVector(c(1, Inf), type)), Inf)
     expect_true(identical(d_getVector(d_copy(x, d_zeros(5, type = type))), c(NA, 2, NaN, -Inf, 1)))
     expect_identical(is.na(d_getVector(d_scal(x, 0))), c(TRUE, FALSE, TRUE, TRUE, FALSE))

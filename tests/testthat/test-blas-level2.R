@@ -18,7 +18,9 @@ test_that("general products match plain R", {
   })
   expect_sweep("d_gbmv", draws = 250, function(m, n, kl, ku, alpha, beta, trans, incx, incy) {
     a <- exact_matrix(m, n)
-    product_problem(op(a * in_band(a, kl, ku), trans), band_storage(a, kl, ku), alpha, beta, incx, incy)
+    product_problem(
+      op(a * in_band(a, kl, ku), trans), band_storage(a, kl, ku), alpha, beta, incx, incy
+    )
   })
 })
 

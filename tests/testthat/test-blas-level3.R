@@ -3,7 +3,9 @@ update_problem <- function(inputs, product, alpha, beta, uplo = NULL) {
   start <- exact_matrix(nrow(product), ncol(product))
   stored <- function(x) if (is.null(uplo)) x else half_storage(x, "full", uplo)
   list(
-    operands = c(lapply(inputs, unread_if, unread = alpha == 0), list(c = unread_if(beta == 0, stored(start)))),
+    operands = c(
+      lapply(inputs, unread_if, unread = alpha == 0), list(c = unread_if(beta == 0, stored(start)))
+    ),
     changed = list(c = stored(alpha * product + beta * start))
   )
 }
@@ -62,7 +64,9 @@ test_that("d_geam and d_dgmm match plain R", {
   expect_sweep("d_geam", draws = 200, function(m, n, alpha, beta, transa, transb) {
     a <- exact_matrix(m, n)
     b <- exact_matrix(m, n)
-    operands <- list(a = unread_if(alpha == 0, op(a, transa)), b = unread_if(beta == 0, op(b, transb)))
+    operands <- list(
+      a = unread_if(alpha == 0, op(a, transa)), b = unread_if(beta == 0, op(b, transb))
+    )
     list(operands = c(operands, list(c = a * NaN)), changed = list(c = alpha * a + beta * b))
   })
   expect_sweep("d_dgmm", function(m, n, side, incx) {
@@ -75,4 +79,18 @@ test_that("d_geam and d_dgmm match plain R", {
   })
   a <- exact_matrix(100, 110)
   expect_identical(d_getMatrix(d_geam(a, t(a), transa = "T")), t(a))
+})
+
+test_that("a chain of small products runs in order, among other work", {
+  shift <- diag(9)[c(2:9, 1), ]
+  expected <- matrix(as.double(1:81), 9)
+  x <- d_setMatrix(expected)
+  step <- d_setMatrix(shift)
+  for (i in 1:50) {
+    product <- d_gemm(step, x)
+    d_free(x)
+    x <- if (i %% 20 == 0) d_scal(product, 2) else product
+    expected <- shift %*% expected * if (i %% 20 == 0) 2 else 1
+  }
+  expect_identical(d_getMatrix(x), expected)
 })

@@ -88,7 +88,8 @@ test_that("no argument of any routine crashes R or escapes as an unclassed error
   freed <- d_zeros(2, 2)
   d_free(freed)
   junk <- list(
-    NULL, NA, NaN, -1, 0, 1, 2, 2^31, -2^52, 1e300, "T", "U", "", NA_character_, 1:3, diag(2), list(1),
+    NULL, NA, NaN, -1, 0, 1, 2, 2^31, -2^52, 1e300, "T", "U", "", NA_character_, 1:3, diag(2),
+    list(1),
     sum, 1i, factor(1), freed, d_zeros(0), d_zeros(2, 2), d_zeros(3, type = "float"), d_zeros(2),
     d_setArray(array(1, 1:3)), d_zeros(2, type = "logical"), d_view(d_zeros(4, 4), 2:3, 2:3)
   )
@@ -101,9 +102,12 @@ test_that("no argument of any routine crashes R or escapes as an unclassed error
     required <- !nzchar(vapply(defaults, deparse1, ""))
     for (draw in 1:60) {
       given <- names(defaults)[required | runif(length(defaults)) < 0.15]
-      outcome <- try(do.call(name, setNames(sample(junk, length(given), TRUE), given)), silent = TRUE)
-      if (inherits(outcome, "try-error") && !inherits(attr(outcome, "condition"), "gpublas_error")) {
-        unclassed <- c(unclassed, paste(name, conditionMessage(attr(outcome, "condition"))))
+      outcome <- try(
+        do.call(name, setNames(sample(junk, length(given), TRUE), given)), silent = TRUE
+      )
+      error <- attr(outcome, "condition")
+      if (!is.null(error) && !inherits(error, "gpublas_error")) {
+        unclassed <- c(unclassed, paste(name, conditionMessage(error)))
       }
     }
   }

@@ -3,7 +3,9 @@ test_that("vectors and matrices come back as they went", {
   device <- d_setMatrix(x)
   expect_identical(d_getMatrix(device), x)
   expect_identical(d_getVector(device), as.vector(x))
-  expect_identical(list(dim(device), length(device), dimnames(device)), list(dim(x), 6L, dimnames(x)))
+  expect_identical(
+    list(dim(device), length(device), dimnames(device)), list(dim(x), 6L, dimnames(x))
+  )
 
   v <- c(a = 1, b = 2)
   device <- d_setVector(v)
@@ -22,7 +24,9 @@ test_that("empty objects keep their shape", {
 
 test_that("transfers of any size are exact", {
   withr::local_seed(1)
-  for (n in c(65535, 65536, 65537, 262144, 1e6 + 3, 9e6 + 1)) {
+  blank <- c(1L, -4128786L) # 0xFFC0FFEE, which marks the words of a download that are yet to come
+  expect_identical(d_getVector(d_setVector(blank, "integer")), blank)
+  for (n in c(1024, 1025, 65535, 65536, 65537, 262144, 1e6 + 3, 9e6 + 1)) {
     x <- runif(n)
     expect_true(identical(d_getVector(d_setVector(x)), x), label = paste(n, "values"))
   }
@@ -33,7 +37,9 @@ test_that("data as users hold them are converted as base R would", {
   expect_true(identical(d_getVector(d_setVector(c(1L, NA))), c(1, NA)))
   expect_true(identical(d_getVector(d_setVector(c(TRUE, NA, FALSE))), c(1, NA, 0)))
   expect_identical(d_getMatrix(d_setMatrix(cars)), as.matrix(cars))
-  expect_identical(d_getMatrix(d_setMatrix(tibble::tibble(a = 1:2, b = TRUE))), cbind(a = c(1, 2), b = 1))
+  expect_identical(
+    d_getMatrix(d_setMatrix(tibble::tibble(a = 1:2, b = TRUE))), cbind(a = c(1, 2), b = 1)
+  )
   expect_identical(d_getMatrix(d_setMatrix(Matrix::Diagonal(3))), diag(3))
   expect_identical(d_getMatrix(d_setMatrix(d_setMatrix(diag(2)))), diag(2))
 })

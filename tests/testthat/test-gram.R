@@ -46,7 +46,9 @@ test_that("tall d_syrk and d_gemm honour scalars, triangles and both orientation
       }
       other <- setdiff(c("N", "T"), trans)
       expect_identical(d_getMatrix(d_gemm(a, a, d_setMatrix(start), 2, -1, trans, other)), expected)
-      expect_identical(d_getMatrix(d_gemm(a, op(x[1:2, ], trans), NULL, 1, 0, trans, other)), x %*% t(x[1:2, ]))
+      expect_identical(
+        d_getMatrix(d_gemm(a, op(x[1:2, ], trans), NULL, 1, 0, trans, other)), x %*% t(x[1:2, ])
+      )
     }
   }
 })

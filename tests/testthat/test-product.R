@@ -1,3 +1,20 @@
+upload <- function(x) if (is.matrix(x)) d_setMatrix(x) else d_setVector(x)
+
+# NULL if x and y do not conform. Base R misses that for a vector beside an empty matrix.
+base_product <- function(x, y) {
+  filled <- function(x) !is.matrix(x) && length(x) > 0
+  missed <- (filled(x) && identical(nrow(y), 0L)) || (filled(y) && identical(ncol(x), 0L))
+  if (!missed) tryCatch(x %*% y, error = function(e) NULL)
+}
+
+expect_product <- function(x, y, expected) {
+  if (is.null(expected)) {
+    expect_refusal(x %*% y, "Non-conformable")
+  } else {
+    expect_equal(d_getMatrix(x %*% y), expected)
+  }
+}
+
 test_that("%*% gives base R's values, shapes, dimnames and refusals", {
   withr::local_seed(1)
   named <- matrix(rnorm(6), 3, dimnames = list(r = letters[1:3], c = c("x", "y")))
@@ -5,22 +22,11 @@ test_that("%*% gives base R's values, shapes, dimnames and refusals", {
     2, 1:3, c(a = 1, b = 2), matrix(2), random_matrix(1, 3), random_matrix(3, 1), named, t(named),
     random_matrix(3, 3), matrix(0, 3, 0), matrix(0, 0, 2), numeric(), matrix(c(TRUE, FALSE), 2, 3)
   )
-  upload <- function(x) if (is.matrix(x)) d_setMatrix(x) else d_setVector(x)
   for (x in operands) {
     for (y in operands) {
-      expected <- tryCatch(x %*% y, error = function(e) NULL)
-      # Base R takes a vector that does not conform to an empty matrix for an empty matrix too.
-      filled <- function(x) !is.matrix(x) && length(x) > 0
-      if ((filled(x) && identical(nrow(y), 0L)) || (filled(y) && identical(ncol(x), 0L))) {
-        expected <- NULL
-      }
-      for (pair in list(list(upload(x), upload(y)), list(x, upload(y)), list(upload(x), y))) {
-        if (is.null(expected)) {
-          expect_refusal(pair[[1]] %*% pair[[2]], "Non-conformable")
-        } else {
-          expect_equal(d_getMatrix(pair[[1]] %*% pair[[2]]), expected)
-        }
-      }
+      expect_product(upload(x), upload(y), base_product(x, y))
+      expect_product(x, upload(y), base_product(x, y))
+      expect_product(upload(x), y, base_product(x, y))
     }
   }
 })

@@ -83,7 +83,7 @@ test_that("a fault that poisons the CUDA context says that R must restart", {
     x <- d_setVector(1:3)
     dyn.load(Sys.getenv("LIBRARY"))
     invisible(.C("fault"))
-    for (call in expression(d_getVector(x), d_asum(x), d_zeros(5))) {
+    for (call in expression(d_getVector(x), d_asum(x), d_zeros(500))) {
       writeLines(tryCatch(eval(call), gpublas_error_device = conditionMessage))
     }
     rm(x)

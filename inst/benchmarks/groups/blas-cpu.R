@@ -6,7 +6,8 @@ n <- 4096
 routines <- blas_routines(n, 2048)
 host_values <- routine_values(n)
 full_counterparts <- c(
-  gbmv = "gemv", sbmv = "symv", spmv = "symv", tbmv = "trmv", tpmv = "trmv", tbsv = "trsv", tpsv = "trsv"
+  gbmv = "gemv", sbmv = "symv", spmv = "symv", tbmv = "trmv", tpmv = "trmv", tbsv = "trsv",
+  tpsv = "trsv"
 )
 
 time_base <- function(routine) {
@@ -32,8 +33,10 @@ for (type in c("double", "float")) {
     peer <- base[[if (name %in% names(base)) name else full_counterparts[[name]]]]
     difference <- if (name %in% names(base)) abs(checksum(run()) / peer$checksum - 1) else NA
     case <- paste(name, type)
-    tolerance <- c(double = 1e-9, float = 1e-3)[[type]]
-    rows[[case]] <- result_row(case, median_seconds(run), "base R", peer$seconds, 1, difference, tolerance)
+    tolerance <- if (name %in% names(base)) c(double = 1e-9, float = 1e-3)[[type]] else NA
+    rows[[case]] <- result_row(
+      case, median_seconds(run), "base R", peer$seconds, 1, difference, tolerance
+    )
     lapply(operands, d_free)
   }
 }

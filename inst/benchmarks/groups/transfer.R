@@ -10,6 +10,8 @@ do.call(rbind, lapply(sizes, function(bytes) {
   target <- if (bytes == 2^30) c(4, 6) else if (bytes == 2^10) c(1, 1) else c(0, 0)
   rbind(
     against(peers, case[1], function() d_free(d_setMatrix(x)), d_asum(device), target[1]),
-    against(peers, case[2], function() d_getMatrix(device), sum(abs(d_getMatrix(device))), target[2])
+    against(
+      peers, case[2], function() d_getMatrix(device), sum(abs(d_getMatrix(device))), target[2]
+    )
   )
 }))

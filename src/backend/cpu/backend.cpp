@@ -19,9 +19,9 @@ class HeapAllocator final : public Allocator {
     if (data != nullptr) prefer_huge_pages(data, bytes);
     return data;
   }
-  void release(void* data) noexcept override { std::free(data); }
+  void release(void* data, Index /*bytes*/) noexcept override { std::free(data); }
   void trim() override {}
-  Index cached() override { return 0; }
+  Index reserved() override { return 0; }
   Index capacity() const override { return capacity_; }
   Index allowance() const override { return kAllowanceBytes; }
 

@@ -20,7 +20,6 @@ class Level1 : public Blas<T> {
   void scal(T alpha, VectorOut x) override;
   void axpy(T alpha, VectorIn x, VectorOut y) override;
   void copy(VectorIn x, VectorOut y) override;
-  void swap(VectorOut x, VectorOut y) override;
   void rotate(Rotation rotation, VectorOut x, VectorOut y) override;
 };
 

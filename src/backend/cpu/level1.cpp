@@ -1,6 +1,5 @@
 #include <cfloat>
 #include <cmath>
-#include <utility>
 
 #include "backend/cpu/blas.h"
 #include "backend/cpu/loops.h"
@@ -100,12 +99,6 @@ template <typename T>
 void Level1<T>::copy(VectorIn x, VectorOut y) {
   each(
       x.size, [](T u, T& v) { v = u; }, x, y);
-}
-
-template <typename T>
-void Level1<T>::swap(VectorOut x, VectorOut y) {
-  each(
-      x.size, [](T& u, T& v) { std::swap(u, v); }, x, y);
 }
 
 template <typename T>

@@ -1,5 +1,7 @@
 // BLAS on cuBLAS, through its 64-bit entry points.
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -51,13 +53,16 @@ class Cublas final : public Blas<T> {
   explicit Cublas(CudaBackend& backend) : backend_(backend) {}
 
   double asum(VectorIn x) override { return result_of(BOTH(asum), x.size, x); }
-  double nrm2(VectorIn x) override { return result_of(BOTH(nrm2), x.size, x); }
+  double nrm2(VectorIn x) override {
+    const double norm = result_of(BOTH(nrm2), x.size, x);
+    // cuBLAS 13 lets an infinite element hide a missing one.
+    return std::isinf(norm) && std::isnan(asum(x)) ? NAN : norm;
+  }
   double dot(VectorIn x, VectorIn y) override { return result_of(BOTH(dot), x.size, x, y); }
   Index find(Extreme extreme, VectorIn x) override { return find_extreme(backend_, extreme, x); }
   void scal(T alpha, VectorOut x) override { call(BOTH(scal), x.size, &alpha, x); }
   void axpy(T alpha, VectorIn x, VectorOut y) override { call(BOTH(axpy), x.size, &alpha, x, y); }
   void copy(VectorIn x, VectorOut y) override { call(BOTH(copy), x.size, x, y); }
-  void swap(VectorOut x, VectorOut y) override { call(BOTH(swap), x.size, x, y); }
 
   void rotate(Rotation h, VectorOut x, VectorOut y) override {
     const std::array<T, 5> param{-1, T(h.xx), T(h.yx), T(h.xy), T(h.yy)};
@@ -110,7 +115,23 @@ class Cublas final : public Blas<T> {
 
   void gemm(Trans transa, Trans transb, T alpha, MatrixIn a, MatrixIn b, T beta,
             MatrixOut c) override {
-    call(BOTH(gemm), transa, transb, c.rows, c.cols, cols_of(a, transa), &alpha, a, b, &beta, c);
+    const Index depth = cols_of(a, transa);
+    if (std::max({c.rows, c.cols, depth}) <= kSmallProductSide) {
+      const auto operand = [](MatrixIn x, Trans trans) {
+        return SmallProduct::Operand<const void>{x.data, trans == Trans::no ? 1 : x.ld,
+                                                 trans == Trans::no ? x.ld : 1};
+      };
+      return backend_.context().defer({operand(a, transa),
+                                       operand(b, transb),
+                                       {c.data, 1, c.ld},
+                                       alpha,
+                                       beta,
+                                       static_cast<int>(c.rows),
+                                       static_cast<int>(c.cols),
+                                       static_cast<int>(depth),
+                                       std::is_same_v<T, float>});
+    }
+    call(BOTH(gemm), transa, transb, c.rows, c.cols, depth, &alpha, a, b, &beta, c);
   }
 
   void symm(Side side, Uplo uplo, T alpha, MatrixIn a, MatrixIn b, T beta, MatrixOut c) override {

@@ -44,7 +44,13 @@ cudaStream_t Context::stream() const {
          "Pass it R data, or use a PSOCK cluster.");
   }
   check(cudaSetDevice(device_));
+  if (deferred_.count > 0) check(deferred_.launch(stream_.get()));
   return stream_.get();
+}
+
+void Context::defer(const SmallProduct& product) {
+  if (deferred_.count == kSmallProductBatch || inherited()) stream();
+  deferred_.jobs[deferred_.count++] = product;
 }
 
 cublasHandle_t Context::blas() {

@@ -1,6 +1,7 @@
 // One device's stream, library handles and limits. All work is queued on the one stream.
 #pragma once
 
+#include "backend/cuda/small_products.h"
 #include "backend/cuda/status.h"
 #include "core/types.h"
 
@@ -17,10 +18,12 @@ class Context {
   bool small() const { return small_; }
   bool inherited() const;  // through a fork, which leaves CUDA unusable
 
-  // Each makes the device current for the calling thread. The libraries start at first use.
+  // Each makes the device current and launches what was deferred. The libraries start at first use.
   cudaStream_t stream() const;
   cublasHandle_t blas();
   cusolverDnHandle_t solver();
+
+  void defer(const SmallProduct& product);
 
  private:
   int device_;
@@ -29,6 +32,7 @@ class Context {
   bool small_;
   cudaDeviceProp properties_{};
   Stream stream_;
+  mutable SmallProducts deferred_;
   Owned<cublasHandle_t, cublasDestroy_v2> blas_;
   Owned<cusolverDnHandle_t, cusolverDnDestroy> solver_;
 };

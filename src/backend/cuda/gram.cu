@@ -17,6 +17,7 @@ template <typename T>
 struct AddPartials {
   const PanelPair* pairs;
   const double* partials;
+  int panel;
   int team;
   kernels::GramOutput<T> output;
 
@@ -25,16 +26,16 @@ struct AddPartials {
     const int j = static_cast<int>(column);
     const int member = static_cast<int>(thread) % team;
     if (!output.needs(i, j)) return;
-    const int down = i / kGramPanel;
-    const int across = (static_cast<int>(output.c.cols) + kGramPanel - 1) / kGramPanel;
+    const int down = i / panel;
+    const int across = (static_cast<int>(output.c.cols) + panel - 1) / panel;
     const PanelPair& pair =
-        pairs[(output.symmetric ? down * (down + 1) / 2 : down * across) + j / kGramPanel];
+        pairs[(output.symmetric ? down * (down + 1) / 2 : down * across) + j / panel];
     double sum = 0;
     for (int warp = 0; warp < kGramWarps; ++warp) {
       const WarpTask& task = pair.warps[warp];
       const unsigned row = i - pair.row - task.row;
       const unsigned col = j - pair.col - task.col;
-      if (task.products == 0 || row >= kGramTile || col >= kGramTile) continue;
+      if (task.upper == 0 || row >= kGramTile || col >= kGramTile) continue;
       for (Index block = member; block < pair.blocks; block += team) {
         sum += partials[((pair.first_block + block) * kGramWarps + warp) * kTileSums +
                         col * kGramTile + row];
@@ -81,11 +82,27 @@ template <typename T>
 bool fused_gram(CudaBackend& backend, const Gram<T>& job) {
   const Context& context = backend.context();
   if (!pays(job) || !can_run(context)) return false;
-  const int stage_bytes = context.properties().sharedMemPerBlockOptin / kGramStages / kKiB * kKiB;
-  const int stage_elements = stage_bytes / kBytes<T>;
+  GramArguments<T> arguments{source(job.x, job.trans),
+                             source(job.y, job.trans),
+                             {job.w.data, job.w.stride, 0},
+                             job.depth()};
+  const bool wide = allows_wide_copies(arguments.x) && allows_wide_copies(arguments.y) &&
+                    allows_wide_copies(arguments.w);
+  const auto kernel = wide ? gram_kernel<T, kCopyBytes / sizeof(T)> : gram_kernel<T, 1>;
+
+  const cudaDeviceProp& card = context.properties();
+  const Index room = std::min<Index>(card.sharedMemPerBlockOptin,
+                                     wide ? kGramSharedBytes : kNarrowGramSharedBytes);
+  const int stage_bytes = room / kGramStages / kKiB * kKiB;
+  arguments.stage_elements = stage_bytes / kBytes<T>;
+  // A chunk has no more rows than the block copies at once. Where columns are adjacent in memory,
+  // it has few enough to leave a sector's worth of threads for each row.
+  const bool across = job.trans == Trans::no && job.c.rows > kStepRows;
+  const int chunk_rows =
+      wide ? kGramThreads * kCopyBytes / kBytes<T> : kGramThreads / (across ? 4 : 1);
   const GramPlan plan = plan_gram(
       {static_cast<int>(job.c.rows), static_cast<int>(job.c.cols), job.depth(), job.symmetric()},
-      context.properties().multiProcessorCount, stage_elements);
+      {card.multiProcessorCount, arguments.stage_elements, chunk_rows});
   const Index partial_count = length(plan.blocks) * kGramWarps * kTileSums;
   if (partial_count * kBytes < double >>
       (backend.memory().ceiling() - backend.memory().used()) / 2) {
@@ -95,25 +112,18 @@ bool fused_gram(CudaBackend& backend, const Gram<T>& job) {
   const Buffer<PanelPair> pairs(backend, plan.pairs);
   const Buffer<BlockTask> blocks(backend, plan.blocks);
   const Buffer<double> partials(backend, partial_count);
-  const GramArguments<T> arguments{source(job.x, job.trans),
-                                   source(job.y, job.trans),
-                                   {job.w.data, job.w.stride, 0},
-                                   job.depth(),
-                                   stage_elements,
-                                   pairs.data(),
-                                   blocks.data(),
-                                   partials.data()};
-  const bool wide = allows_wide_copies(arguments.x) && allows_wide_copies(arguments.y) &&
-                    allows_wide_copies(arguments.w);
-  const auto kernel = wide ? gram_kernel<T, kCopyBytes / sizeof(T)> : gram_kernel<T, 1>;
+  arguments.pairs = pairs.data();
+  arguments.blocks = blocks.data();
+  arguments.partials = partials.data();
   const int shared_bytes = kGramStages * stage_bytes;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
   kernel<<<blocks.size(), kGramThreads, shared_bytes, context.stream()>>>(arguments);
   check(cudaGetLastError());
 
-  const int team = job.c.rows * job.c.cols <= 2 * kTileSums ? kWarp : 1;
-  launch(context, job.c.rows * team, job.c.cols,
-         AddPartials<T>{pairs.data(), partials.data(), team, kernels::gram_output(job)});
+  const int team = plan.pairs.front().blocks >= kWarp / 2 ? kWarp : 1;
+  launch(
+      context, job.c.rows * team, job.c.cols,
+      AddPartials<T>{pairs.data(), partials.data(), plan.panel, team, kernels::gram_output(job)});
   return true;
 }
 

@@ -8,7 +8,6 @@
 
 namespace gpublas::cuda {
 
-constexpr int kGramThreads = kGramWarps * kWarp;
 constexpr int kTileSums = kGramTile * kGramTile;
 
 // Entry (row of data, column) is data[row * row_step + column * column_step].
@@ -31,137 +30,122 @@ struct GramArguments {
   double* partials;  // [block of the pair][warp][tile column][tile row]
 };
 
-// Copies kVector elements without waiting, of which only the first `valid` exist; the rest are
+// Copies kVector elements without waiting, of which only the first `bytes` exist; the rest are
 // zeros.
 template <int kVector, typename T>
-__device__ void copy_async(T* target, const T* source, int valid) {
-  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(target));
-  const int bytes = valid * static_cast<int>(sizeof(T));
+__device__ void copy_async(unsigned target, const T* source, int bytes) {
   if constexpr (kVector * sizeof(T) == 16) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(source),
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source),
                  "r"(bytes)
                  : "memory");
   } else {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(address), "l"(source),
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(target), "l"(source),
                  "n"(sizeof(T)), "r"(bytes)
                  : "memory");
   }
 }
 
-// Fills stages. A line is one step of one column. Threads run along whichever index is adjacent in
-// global memory.
+// Fills stages. A thread keeps to one row of each chunk and leaps through the columns, so a copy
+// costs two additions. Neighbouring threads follow the index that is adjacent in global memory.
 template <typename T, int kVector>
 class ChunkLoader {
  public:
-  __device__ ChunkLoader(const GramArguments<T>& job, const PanelPair& pair)
-      : job_(job),
-        x_(job.x.data + pair.row * job.x.column_step),
-        y_(job.y.data + pair.col * job.y.column_step),
-        left_columns_(pair.rows),
-        data_columns_(pair.loaded_columns()),
-        chunk_rows_(pair.chunk_rows),
-        along_rows_(kVector > 1 || job.x.row_step == 1) {
-    const int columns = data_columns_ + (job.w.data != nullptr);
-    const int steps = chunk_rows_ / kStepRows;
-    fast_count_ = along_rows_ ? steps : columns;
-    slow_count_ = along_rows_ ? columns : steps;
-    const int line = threadIdx.x / kThreadsPerLine;
-    fast_ = line % fast_count_;
-    slow_ = line / fast_count_;
-    fast_step_ = kLines % fast_count_;
-    slow_step_ = kLines / fast_count_;
+  __device__ ChunkLoader(const PanelPair& pair, bool along_rows) {
+    const int thread = threadIdx.x;
+    const int threads_down = pair.chunk_rows / kVector;
+    leap_ = kGramThreads / threads_down;
+    row_ = along_rows ? thread % threads_down * kVector
+                      : thread / (kStepRows * leap_) * kStepRows + thread % kStepRows;
+    column_ = along_rows ? thread / threads_down : thread / kStepRows % leap_;
+    if (thread >= threads_down * leap_) column_ = INT_MAX;
   }
 
-  __device__ void load(Index first_row, T* stage) const {
-    const int present = static_cast<int>(min(job_.depth - first_row, Index{chunk_rows_}));
-    for (int fast = fast_, slow = slow_; slow < slow_count_;) {
-      const int column = along_rows_ ? slow : fast;
-      const int row =
-          (along_rows_ ? fast : slow) * kStepRows + threadIdx.x % kThreadsPerLine * kVector;
-      const int valid = max(0, min(kVector, present - row));
-      copy_async<kVector>(stage + column * chunk_rows_ + row,
-                          address(first_row + (valid > 0 ? row : 0), column), valid);
-      fast += fast_step_;
-      slow += slow_step_ + (fast >= fast_count_);
-      fast -= fast >= fast_count_ ? fast_count_ : 0;
-    }
+  __device__ void load(const GramArguments<T>& job, const PanelPair& pair, Index first_row,
+                       unsigned stage) const {
+    if (column_ == INT_MAX) return;
+    const Index row = min(first_row + row_, job.depth);
+    const int bytes = static_cast<int>(min(job.depth - row, Index{kVector})) * sizeof(T);
+    const int column_bytes = pair.chunk_rows * sizeof(T);
+    const unsigned start = stage + row_ * sizeof(T);
+    const auto copy = [&](const GramSource<T>& source, int first, int count, int place) {
+      const T* from = source.data + (bytes > 0 ? row : 0) * (kVector > 1 ? 1 : source.row_step) +
+                      (first + column_) * source.column_step;
+      unsigned to = start + (place + column_) * column_bytes;
+#pragma unroll 1
+      for (int column = column_; column < count; column += leap_) {
+        copy_async<kVector>(to, from, bytes);
+        from += leap_ * source.column_step;
+        to += leap_ * column_bytes;
+      }
+    };
+    copy(job.x, pair.row, pair.rows, 0);
+    if (!pair.one_panel) copy(job.y, pair.col, pair.cols, pair.rows);
+    if (job.w.data != nullptr) copy(job.w, 0, 1, pair.loaded_columns());
   }
 
  private:
-  static constexpr int kThreadsPerLine = kStepRows / kVector;
-  static constexpr int kLines = kGramThreads / kThreadsPerLine;
-
-  __device__ const T* address(Index row, int column) const {
-    const auto step = [](const GramSource<T>& source) { return kVector > 1 ? 1 : source.row_step; };
-    if (column < left_columns_) return x_ + row * step(job_.x) + column * job_.x.column_step;
-    if (column == data_columns_) return job_.w.data + row * step(job_.w);
-    return y_ + row * step(job_.y) + (column - left_columns_) * job_.y.column_step;
-  }
-
-  const GramArguments<T>& job_;
-  const T* x_;
-  const T* y_;
-  int left_columns_;
-  int data_columns_;
-  int chunk_rows_;
-  bool along_rows_;
-  int fast_count_, slow_count_, fast_, slow_, fast_step_, slow_step_;
+  int row_;
+  int column_;
+  int leap_;
 };
 
 // One warp's tile. In a product, lane (g, t) = (lane / 4, lane % 4) supplies two rows of data for
 // column g. Which two does not matter if both sides agree, so it takes the adjacent 2 t and 2 t
-// + 1.
+// + 1. Lanes past a panel's last column repeat it; their sums are never used.
 template <typename T>
 class TileSums {
  public:
   __device__ TileSums(const PanelPair& pair, const WarpTask& task, bool weighted)
-      : products_(task.products) {
+      : shape_(shape_code(task.upper, task.lower)),
+        row_(task.turn * kStepRows),
+        leap_(task.turns * kStepRows),
+        weighted_(weighted) {
     const int g = threadIdx.x % kWarp / 4;
     const int t = threadIdx.x % 4;
+    const auto offset = [&](int column) { return (column * pair.chunk_rows + 2 * t) * sizeof(T); };
     const int right = pair.one_panel ? 0 : pair.rows;
-    // Lanes past the last column repeat it; their sums are never read.
 #pragma unroll
     for (int k = 0; k < kProductsAcross; ++k) {
-      left_[k] = min(task.row + k * kProductCols + g, pair.rows - 1) * pair.chunk_rows + 2 * t;
-      right_[k] =
-          (right + min(task.col + k * kProductCols + g, pair.cols - 1)) * pair.chunk_rows + 2 * t;
+      left_[k] = offset(min(task.row + k * kProductCols + g, pair.rows - 1));
+      right_[k] = offset(right + min(task.col + k * kProductCols + g, pair.cols - 1));
     }
-    weights_ = weighted ? pair.loaded_columns() * pair.chunk_rows + 2 * t : -1;
+    weights_ = offset(pair.loaded_columns());
   }
 
-  __device__ bool whole() const { return products_ == kAllProducts; }
-
-  template <bool kWhole>
-  __device__ void add_step(const T* step) {
-    const int products = kWhole ? kAllProducts : products_;
-    double2 right[kProductsAcross];
-    const double2 w = weights_ < 0 ? double2{} : fetch(step + weights_);
-#pragma unroll
-    for (int j = 0; j < kProductsAcross; ++j) {
-      if ((products & (1 | 1 << kProductsAcross) << j) == 0) continue;
-      right[j] = fetch(step + right_[j]);
-      if (weights_ >= 0) right[j] = {right[j].x * w.x, right[j].y * w.y};
-    }
-#pragma unroll
-    for (int i = 0; i < kProductsDown; ++i) {
-      const int line = products >> (i * kProductsAcross) & ((1 << kProductsAcross) - 1);
-      if (line == 0) continue;
-      const double2 top = fetch(step + left_[2 * i]);
-      const double2 bottom = fetch(step + left_[2 * i + 1]);
-#pragma unroll
-      for (int j = 0; j < kProductsAcross; ++j) {
-        if (line >> j & 1) multiply(top, bottom, right[j], sums_[i][j]);
-      }
+  // A product that is only predicated off still takes the tensor core's time, so each shape has a
+  // loop of its own.
+  __device__ void add_chunk(unsigned stage, int rows) {
+    switch (shape_) {
+      case shape_code(4, 4):
+        return add_steps<4, 4>(stage, rows);
+      case shape_code(2, 4):
+        return add_steps<2, 4>(stage, rows);
+      case shape_code(3, 3):
+        return add_steps<3, 3>(stage, rows);
+      case shape_code(2, 3):
+        return add_steps<2, 3>(stage, rows);
+      case shape_code(2, 2):
+        return add_steps<2, 2>(stage, rows);
+      case shape_code(1, 1):
+        return add_steps<1, 1>(stage, rows);
+      case shape_code(4, 0):
+        return add_steps<4, 0>(stage, rows);
+      case shape_code(3, 0):
+        return add_steps<3, 0>(stage, rows);
+      case shape_code(2, 0):
+        return add_steps<2, 0>(stage, rows);
+      case shape_code(1, 0):
+        return add_steps<1, 0>(stage, rows);
     }
   }
 
   __device__ void store(double* tile) const {
     tile += threadIdx.x % kWarp / 4 + threadIdx.x % 4 * 2 * kGramTile;
 #pragma unroll
-    for (int i = 0; i < kProductsDown; ++i) {
+    for (int i = 0; i < 2; ++i) {
 #pragma unroll
       for (int j = 0; j < kProductsAcross; ++j) {
-        if ((products_ >> (i * kProductsAcross + j) & 1) == 0) continue;
+        if (j >= (i == 0 ? shape_ / kShapeBase : shape_ % kShapeBase)) continue;
 #pragma unroll
         for (int k = 0; k < 4; ++k) {
           tile[i * kProductRows + k / 2 * 8 + (j * kProductCols + k % 2) * kGramTile] =
@@ -172,26 +156,61 @@ class TileSums {
   }
 
  private:
-  static constexpr int kAllProducts = (1 << (kProductsDown * kProductsAcross)) - 1;
+  static constexpr int kShapeBase = kProductsAcross + 1;
+  static constexpr GPUBLAS_HD int shape_code(int upper, int lower) {
+    return upper * kShapeBase + lower;
+  }
 
-  static __device__ double2 fetch(const T* two) {
-    const auto values =
-        *reinterpret_cast<const std::conditional_t<sizeof(T) == 8, double2, float2>*>(two);
+  // The left side takes the weights, because the products also put its registers in order.
+  // They are kept together, since they wait for the same pipeline as the tensor-core products.
+  template <int kUpper, int kLower>
+  __device__ void add_steps(unsigned stage, int rows) {
+    constexpr int kAcross = kUpper > kLower ? kUpper : kLower;
+#pragma unroll 1
+    for (; row_ < rows; row_ += leap_) {
+      const unsigned step = stage + row_ * sizeof(T);
+      const double2 w = weighted_ ? fetch(step + weights_) : double2{1, 1};
+      double left[2][4];
+#pragma unroll
+      for (int i = 0; i < (kLower > 0 ? 2 : 1); ++i) {
+        const double2 top = fetch(step + left_[2 * i]);
+        const double2 bottom = fetch(step + left_[2 * i + 1]);
+        asm volatile(
+            "mul.f64 %0, %4, %8; mul.f64 %1, %5, %8; mul.f64 %2, %6, %9; mul.f64 %3, %7, %9;"
+            : "=&d"(left[i][0]), "=&d"(left[i][1]), "=&d"(left[i][2]), "=&d"(left[i][3])
+            : "d"(top.x), "d"(bottom.x), "d"(top.y), "d"(bottom.y), "d"(w.x), "d"(w.y));
+      }
+#pragma unroll
+      for (int j = 0; j < kAcross; ++j) {
+        const double2 right = fetch(step + right_[j]);
+        if (j < kUpper) multiply(left[0], right, sums_[0][j]);
+        if (j < kLower) multiply(left[1], right, sums_[1][j]);
+      }
+    }
+    row_ -= rows;
+  }
+
+  static __device__ double2 fetch(unsigned address) {
+    const auto values = *static_cast<const std::conditional_t<sizeof(T) == 8, double2, float2>*>(
+        __cvta_shared_to_generic(address));
     return {values.x, values.y};
   }
 
-  static __device__ void multiply(double2 top, double2 bottom, double2 right, double (&sums)[4]) {
+  static __device__ void multiply(const double (&left)[4], double2 right, double (&sums)[4]) {
     asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
         "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
         : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-        : "d"(top.x), "d"(bottom.x), "d"(top.y), "d"(bottom.y), "d"(right.x), "d"(right.y));
+        : "d"(left[0]), "d"(left[1]), "d"(left[2]), "d"(left[3]), "d"(right.x), "d"(right.y));
   }
 
-  int products_;
+  int shape_;
+  int row_;
+  int leap_;
+  bool weighted_;
   int left_[kProductsAcross];
   int right_[kProductsAcross];
   int weights_;
-  double sums_[kProductsDown][kProductsAcross][4] = {};
+  double sums_[2][kProductsAcross][4] = {};
 };
 
 template <typename T, int kVector>
@@ -200,37 +219,34 @@ __global__ void __launch_bounds__(kGramThreads, 1)
 #if __CUDA_ARCH__ >= 900
   extern __shared__ __align__(16) char shared[];
   const BlockTask block = job.blocks[blockIdx.x];
-  const PanelPair& pair = job.pairs[block.pair];
+  const PanelPair pair = job.pairs[block.pair];
   const int warp = __shfl_sync(kWholeWarp, threadIdx.x / kWarp, 0);
-  const WarpTask task = pair.warps[warp];
-  const ChunkLoader<T, kVector> loader(job, pair);
-  TileSums<T> tile(pair, task, job.w.data != nullptr);
+  const ChunkLoader<T, kVector> loader(pair, job.x.row_step == 1);
+  TileSums<T> tile(pair, job.pairs[block.pair].warps[warp], job.w.data != nullptr);
 
-  const int chunk_rows = pair.chunk_rows;
-  const int stride = chunk_rows * pair.blocks;
-  const auto stage = [&](int k) {
-    return reinterpret_cast<T*>(shared) + k % kGramStages * job.stage_elements;
+  const int stride = pair.chunk_rows * pair.blocks;
+  const int first_row = block.turn * pair.chunk_rows;
+  const int chunks = static_cast<int>((job.depth - first_row + stride - 1) / stride);
+  const unsigned ring = __cvta_generic_to_shared(shared);
+  // The shuffle keeps the compiler from working the address out again in every step.
+  const auto stage = [&](unsigned k) {
+    return __shfl_sync(kWholeWarp,
+                       ring + k % kGramStages * job.stage_elements * unsigned{sizeof(T)}, 0);
   };
-  Index next_row = Index{block.turn} * chunk_rows;
-  const int chunks = static_cast<int>((job.depth - next_row + stride - 1) / stride);
   const auto request = [&](int k) {
-    if (k < chunks) loader.load(next_row, stage(k));
-    next_row += stride;
+    if (k < chunks) loader.load(job, pair, first_row + Index{k} * stride, stage(k));
     __pipeline_commit();
   };
 
   for (int k = 0; k < kGramStages - 1; ++k) request(k);
-  int row = task.products == 0 ? INT_MAX : task.turn * kStepRows;
-  const int leap = task.turns * kStepRows;
-  for (int k = 0; k < chunks; ++k, row -= task.products == 0 ? 0 : chunk_rows) {
+  // Half of each scheduler's warps load while the others multiply.
+  const bool loads_first = warp / kWarpSchedulers % 2 == 1;
+  for (int k = 0; k < chunks; ++k) {
     __pipeline_wait_prior(kGramStages - 2);
     __syncthreads();  // chunk k has arrived, and all warps have left the stage before it
-    request(k + kGramStages - 1);
-    if (tile.whole()) {
-      for (; row < chunk_rows; row += leap) tile.template add_step<true>(stage(k) + row);
-    } else {
-      for (; row < chunk_rows; row += leap) tile.template add_step<false>(stage(k) + row);
-    }
+    if (loads_first) request(k + kGramStages - 1);
+    tile.add_chunk(stage(k), pair.chunk_rows);
+    if (!loads_first) request(k + kGramStages - 1);
   }
   tile.store(job.partials + (Index{pair.first_block + block.turn} * kGramWarps + warp) * kTileSums);
 #endif

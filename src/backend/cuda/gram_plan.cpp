@@ -1,7 +1,6 @@
 #include "backend/cuda/gram_plan.h"
 
 #include <algorithm>
-#include <bitset>
 #include <cmath>
 #include <numeric>
 
@@ -9,21 +8,19 @@ namespace gpublas::cuda {
 namespace {
 
 double cost(const WarpTask& task) {
-  return static_cast<double>(std::bitset<kWarp>(task.products).count()) / task.turns;
+  return static_cast<double>(task.upper + task.lower) / task.turns;
 }
 
 std::vector<WarpTask> needed_tiles(const PanelPair& pair) {
   std::vector<WarpTask> tiles;
   for (int row = 0; row < pair.rows; row += kGramTile) {
     for (int col = 0; col < pair.cols; col += kGramTile) {
-      WarpTask tile{row, col};
-      for (int bit = 0; bit < kProductsDown * kProductsAcross; ++bit) {
-        const int top = row + bit / kProductsAcross * kProductRows;
-        const int left = col + bit % kProductsAcross * kProductCols;
-        const bool above_diagonal = pair.one_panel && left >= top + kProductRows;
-        if (top < pair.rows && left < pair.cols && !above_diagonal) tile.products |= 1 << bit;
-      }
-      if (tile.products != 0) tiles.push_back(tile);
+      const auto needed = [&](int top) {
+        if (top >= pair.rows) return 0;
+        const int end = pair.one_panel ? std::min(pair.cols, top + kProductRows) : pair.cols;
+        return static_cast<int>(ceil_div(std::clamp(end - col, 0, kGramTile), kProductCols));
+      };
+      if (needed(row) > 0) tiles.push_back({row, col, needed(row), needed(row + kProductRows)});
     }
   }
   return tiles;
@@ -58,9 +55,11 @@ double assign_warps(PanelPair& pair) {
 }
 
 // Columns of an odd number of steps lie in shared memory without bank conflicts.
-int chunk_rows(const PanelPair& pair, const GramShape& shape, int processors, int stage_elements) {
-  const Index fitting = stage_elements / (pair.loaded_columns() + 1) / kStepRows;
-  const Index steps = std::min(fitting, ceil_div(shape.depth, Index{processors} * kStepRows) + 1);
+int chunk_rows(const PanelPair& pair, const GramShape& shape, const GramLimits& limits) {
+  const Index fitting =
+      std::min(limits.stage_elements / (pair.loaded_columns() + 1), limits.chunk_rows) / kStepRows;
+  const Index steps =
+      std::min(fitting, ceil_div(shape.depth, Index{limits.processors} * kStepRows) + 1);
   return static_cast<int>(steps - 1 + steps % 2) * kStepRows;
 }
 
@@ -91,22 +90,23 @@ void assign_blocks(std::vector<PanelPair>& pairs, const std::vector<double>& cos
 
 }  // namespace
 
-GramPlan plan_gram(const GramShape& shape, int processors, int stage_elements) {
+GramPlan plan_gram(const GramShape& shape, const GramLimits& limits) {
   GramPlan plan;
+  if (shape.symmetric && shape.rows <= kGramLonePanel) plan.panel = kGramLonePanel;
   std::vector<double> costs;
-  for (int row = 0; row < shape.rows; row += kGramPanel) {
-    for (int col = 0; col < (shape.symmetric ? row + 1 : shape.cols); col += kGramPanel) {
+  for (int row = 0; row < shape.rows; row += plan.panel) {
+    for (int col = 0; col < (shape.symmetric ? row + 1 : shape.cols); col += plan.panel) {
       PanelPair& pair = plan.pairs.emplace_back();
       pair.row = row;
       pair.col = col;
-      pair.rows = std::min(kGramPanel, shape.rows - row);
-      pair.cols = std::min(kGramPanel, shape.cols - col);
+      pair.rows = std::min(plan.panel, shape.rows - row);
+      pair.cols = std::min(plan.panel, shape.cols - col);
       pair.one_panel = shape.symmetric && row == col;
-      pair.chunk_rows = chunk_rows(pair, shape, processors, stage_elements);
+      pair.chunk_rows = chunk_rows(pair, shape, limits);
       costs.push_back(assign_warps(pair));
     }
   }
-  assign_blocks(plan.pairs, costs, shape.depth, processors);
+  assign_blocks(plan.pairs, costs, shape.depth, limits.processors);
   for (int k = 0; k < length(plan.pairs); ++k) {
     for (int turn = 0; turn < plan.pairs[k].blocks; ++turn) plan.blocks.push_back({k, turn});
   }

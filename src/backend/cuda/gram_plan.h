@@ -13,14 +13,15 @@ namespace gpublas::cuda {
 constexpr int kProductRows = 16;
 constexpr int kProductCols = 8;
 constexpr int kStepRows = 8;
-constexpr int kProductsDown = kGramTile / kProductRows;
+constexpr int kGramThreads = kGramWarps * kWarp;
 constexpr int kProductsAcross = kGramTile / kProductCols;
 
 // Where tiles are fewer than warps, several warps take turns at one tile's steps.
 struct WarpTask {
   int row = 0;  // of the tile within the pair
   int col = 0;
-  int products = 0;  // bit (down * kProductsAcross + across) is set for each that is needed
+  int upper = 0;  // how many products are needed, from the left, in each half of the tile
+  int lower = 0;
   int turn = 0;
   int turns = 1;
 };
@@ -45,6 +46,7 @@ struct BlockTask {
 };
 
 struct GramPlan {
+  int panel = kGramPanel;
   std::vector<PanelPair> pairs;   // by rows of panels
   std::vector<BlockTask> blocks;  // in launch order
 };
@@ -56,7 +58,12 @@ struct GramShape {
   bool symmetric;
 };
 
-// A stage of shared memory holds `stage_elements` values.
-GramPlan plan_gram(const GramShape& shape, int processors, int stage_elements);
+struct GramLimits {
+  int processors;
+  int stage_elements;  // of shared memory
+  int chunk_rows;
+};
+
+GramPlan plan_gram(const GramShape& shape, const GramLimits& limits);
 
 }  // namespace gpublas::cuda

@@ -34,9 +34,18 @@ constexpr int kSpansPerProcessor = 32;
 // Cells with more partial sums than this, on average, are added up by a whole warp.
 constexpr Index kSlotsForOneThread = 4;
 
-// Up to this size, a kernel moves the bytes sooner than the copy engine does.
-constexpr Index kTinyUploadBytes = 2 * kKiB;
-constexpr Index kTinyDownloadBytes = 32 * kKiB;
+// Up to this size, watching a download arrive is quicker than asking the driver. The watch ends
+// after some tens of microseconds.
+constexpr Index kWatchedBytes = 8 * kKiB;
+constexpr int kMostPolls = 50000;
+
+// The pool's own cache of small blocks. A prime number of slots spreads round sizes.
+constexpr Index kLargestSpareBytes = 64 * kKiB;
+constexpr int kSpareSlots = 251;
+
+// One thread for each entry of a small product. A batch fits in a kernel's 4 KiB of arguments.
+constexpr int kSmallProductSide = 32;
+constexpr int kSmallProductBatch = 16;
 
 // cuBLAS 13's syrk does not split a long inner dimension among blocks, as its gemm does.
 constexpr Index kNarrowestSyrk = 1024;
@@ -49,7 +58,11 @@ constexpr int kSearchUnroll = 8;
 constexpr int kGramTile = 32;
 constexpr int kGramWarps = 16;
 constexpr int kGramPanel = 128;
-constexpr int kGramStages = 4;
+constexpr int kGramLonePanel = 160;  // its lower triangle has 15 tiles
+constexpr int kGramStages = 3;
+// Copies narrower than 16 bytes pass through the L1 cache, which gets what shared memory leaves.
+constexpr Index kGramSharedBytes = 227 * kKiB;
+constexpr Index kNarrowGramSharedBytes = 160 * kKiB;
 constexpr int kWarpSchedulers = 4;  // each has its own tensor core
 // Loading a column takes about as long as this many of a stage's 16 x 8 products.
 constexpr double kGramLoadCost = 0.5;

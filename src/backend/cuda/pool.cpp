@@ -1,12 +1,13 @@
 #include "backend/cuda/pool.h"
 
 #include <cstdint>
+#include <utility>
 
 #include "backend/cuda/policy.h"
 
 namespace gpublas::cuda {
 
-Pool::Pool(Context& context) : context_(context), stream_(context.stream()) {
+Pool::Pool(Context& context) : context_(context) {
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location.type = cudaMemLocationTypeDevice;
@@ -17,6 +18,8 @@ Pool::Pool(Context& context) : context_(context), stream_(context.stream()) {
 }
 
 void* Pool::try_allocate(Index bytes) {
+  Spare& spare = spare_for(bytes);
+  if (spare.bytes == bytes && !context_.inherited()) return std::exchange(spare, {}).data;
   void* data = nullptr;
   const cudaError_t status = cudaMallocFromPoolAsync(&data, bytes, pool_.get(), context_.stream());
   if (status == cudaErrorMemoryAllocation) {
@@ -27,24 +30,29 @@ void* Pool::try_allocate(Index bytes) {
   return data;
 }
 
-// A finalizer cannot raise an error. This fails only once the context is lost, which the next
-// call reports.
-void Pool::release(void* data) noexcept {
-  if (!context_.inherited()) cudaFreeAsync(data, stream_);
+void Pool::release(void* data, Index bytes) noexcept {
+  if (bytes <= kLargestSpareBytes) data = std::exchange(spare_for(bytes), {data, bytes}).data;
+  if (data == nullptr || context_.inherited()) return;
+  try {
+    check(cudaFreeAsync(data, context_.stream()));
+  } catch (const std::exception&) {
+    // A finalizer cannot raise an error. The context is lost, which the next call reports.
+  }
 }
 
 void Pool::trim() {
+  for (Spare& spare : spares_) {
+    if (spare.data != nullptr)
+      check(cudaFreeAsync(std::exchange(spare, {}).data, context_.stream()));
+  }
   check(cudaStreamSynchronize(context_.stream()));
   check(cudaMemPoolTrimTo(pool_.get(), 0));
 }
 
-Index Pool::cached() {
-  std::uint64_t reserved = 0;
-  std::uint64_t used = 0;
-  check(cudaStreamSynchronize(context_.stream()));
-  check(cudaMemPoolGetAttribute(pool_.get(), cudaMemPoolAttrReservedMemCurrent, &reserved));
-  check(cudaMemPoolGetAttribute(pool_.get(), cudaMemPoolAttrUsedMemCurrent, &used));
-  return static_cast<Index>(reserved - used);
+Index Pool::reserved() {
+  std::uint64_t bytes = 0;
+  check(cudaMemPoolGetAttribute(pool_.get(), cudaMemPoolAttrReservedMemCurrent, &bytes));
+  return static_cast<Index>(bytes);
 }
 
 Index Pool::capacity() const { return static_cast<Index>(context_.properties().totalGlobalMem); }

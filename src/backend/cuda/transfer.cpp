@@ -69,7 +69,6 @@ void Transfers::in_lanes(const void* host, Index bytes,
 }
 
 void Transfers::upload(const void* host, void* data, Index bytes) {
-  if (tiny_.upload(host, data, bytes)) return;
   if (bytes < kStagedThresholdBytes) {
     check(cudaMemcpyAsync(data, host, bytes, cudaMemcpyHostToDevice, context_.stream()));
     return;
@@ -86,8 +85,31 @@ void Transfers::upload(const void* host, void* data, Index bytes) {
   });
 }
 
+// Every element type is a whole number of words. Each word has arrived once it differs from the
+// blank that was put there. If that takes long, or the data hold a blank, the driver says when.
+void Transfers::watch_download(const void* data, void* host, Index bytes) {
+  constexpr std::uint32_t kBlank = 0xFFC0FFEE;
+  cudaStream_t stream = context_.stream();
+  auto* words = static_cast<std::uint32_t*>(mailbox_.get());
+  const Index count = bytes / kBytes<std::uint32_t>;
+  std::fill_n(words, count, kBlank);
+  check(cudaMemcpyAsync(words, data, bytes, cudaMemcpyDeviceToHost, stream));
+  const volatile std::uint32_t* watched = words;
+  Index arrived = 0;
+  for (int polls = 0; arrived < count && polls < kMostPolls;) {
+    if (watched[arrived] == kBlank) {
+      ++polls;
+    } else {
+      ++arrived;
+    }
+  }
+  if (arrived < count) check(cudaStreamSynchronize(stream));
+  std::atomic_thread_fence(std::memory_order_acquire);
+  std::memcpy(host, words, bytes);
+}
+
 void Transfers::download(const void* data, void* host, Index bytes) {
-  if (tiny_.download(data, host, bytes)) return;
+  if (bytes <= kWatchedBytes) return watch_download(data, host, bytes);
   if (bytes < kStagedThresholdBytes) {
     cudaStream_t stream = context_.stream();
     check(cudaMemcpyAsync(host, data, bytes, cudaMemcpyDeviceToHost, stream));

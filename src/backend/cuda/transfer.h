@@ -6,13 +6,14 @@
 #include <functional>
 #include <vector>
 
-#include "backend/cuda/tiny_transfer.h"
+#include "backend/cuda/context.h"
 
 namespace gpublas::cuda {
 
 class Transfers {
  public:
-  explicit Transfers(Context& context) : context_(context), tiny_(context), ready_(make_event()) {}
+  explicit Transfers(Context& context)
+      : context_(context), mailbox_(make_pinned(kWatchedBytes)), ready_(make_event()) {}
 
   // The host memory may be reused on return from either.
   void upload(const void* host, void* data, Index bytes);
@@ -29,10 +30,11 @@ class Transfers {
   };
   class Chunks;
 
+  void watch_download(const void* data, void* host, Index bytes);
   void in_lanes(const void* host, Index bytes, const std::function<void(Lane&, Chunks&)>& work);
 
   Context& context_;
-  TinyTransfers tiny_;
+  Pinned mailbox_;
   Event ready_;
   std::vector<Lane> lanes_;
 };
