@@ -3,7 +3,7 @@ LIBRARY := $(CURDIR)/.build/lib
 RSCRIPT := R_LIBS="$(LIBRARY)$${R_LIBS:+:$$R_LIBS}" Rscript
 CPP_FILES := $(shell find src inst -name '*.h' -not -name build_config.h -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: demo test build dependencies document format lint tidy clean
+.PHONY: demo test build dependencies document format lint tidy sanitize clean
 
 demo: build
 	$(RSCRIPT) demo/flights.R
@@ -30,6 +30,9 @@ lint: build
 
 tidy: build
 	tools/tidy
+
+sanitize: dependencies
+	tools/sanitize $(FILTER)
 
 clean:
 	./cleanup

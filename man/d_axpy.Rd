@@ -26,8 +26,8 @@ d_swap(x, y, incx = 1, incy = 1)
 The vector that was written, invisibly; for \code{d_swap()}, a list of both.
 }
 \description{
-\code{d_axpy()} sets \code{y = alpha * x + y}, \code{d_scal()} sets \code{x = alpha * x}, \code{d_copy()} sets \code{y = x}, and
-\code{d_swap()} exchanges the values of \code{x} and \code{y}.
+\code{d_axpy()} sets \code{y = alpha * x + y}, \code{d_scal()} sets \code{x = alpha * x}, \code{d_copy()} sets \code{y = x},
+and \code{d_swap()} exchanges the values of \code{x} and \code{y}.
 }
 \examples{
 y <- d_setVector(1:6)

@@ -27,9 +27,10 @@ d_iamin(x, incx = 1)
 An R number.
 }
 \description{
-\code{d_dot()} is \code{sum(x * y)}, \code{d_asum()} is \code{sum(abs(x))}, and \code{d_nrm2()} is \code{sqrt(sum(x^2))} without
-overflow. \code{d_iamax()} and \code{d_iamin()} are \code{which.max(abs(x))} and \code{which.min(abs(x))} among the
-elements that are visited: they pass over \code{NA} and \code{NaN}, and give 0 if nothing is left.
+\code{d_dot()} is \code{sum(x * y)}, \code{d_asum()} is \code{sum(abs(x))}, and \code{d_nrm2()} is \code{sqrt(sum(x^2))}
+without overflow. \code{d_iamax()} and \code{d_iamin()} are \code{which.max(abs(x))} and \code{which.min(abs(x))}
+among the elements that are visited: they pass over \code{NA} and \code{NaN}, and give 0 if nothing is
+left.
 }
 \examples{
 x <- d_setVector(c(3, -4))

@@ -18,7 +18,8 @@ d_bytes(x)
 }
 \description{
 \code{d_free()} releases an object's memory at once. Using the object or one of its views afterwards
-is an error, and freeing it again does nothing. A view owns no memory, so freeing one is an error.
+is an error, and freeing it again does nothing. A view owns no memory, so freeing one is an
+error.
 }
 \examples{
 x <- d_zeros(100, 100)

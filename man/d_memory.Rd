@@ -29,8 +29,9 @@ Each back end and each GPU keeps its own accounts and its own limit. These funct
 current one.
 }
 \details{
-R's collector cannot see this memory, so gpublas runs it when allocations have piled up (a quarter
-of a GPU, or 256 MiB on the CPU) and before it lets an allocation fail. Loops need no \code{\link[=gc]{gc()}}.
+R's collector cannot see this memory, so gpublas runs it when allocations have piled up (a
+quarter of a GPU, or 256 MiB on the CPU) and before it lets an allocation fail. Loops need no
+\code{\link[=gc]{gc()}}.
 }
 \examples{
 old <- d_memory_limit(d_memory()$used + 2^20)

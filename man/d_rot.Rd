@@ -23,18 +23,19 @@ d_rotmg(d1, d2, x1, y1)
 \item{incx, incy}{Whole numbers other than 0: the steps between the elements that are used.}
 
 \item{param}{The numbers \code{c(flag, H[1, 1], H[2, 1], H[1, 2], H[2, 2])}. A flag of -1 uses all
-four; 0 implies a diagonal of ones; 1 implies \code{H[2, 1] = -1} and \code{H[1, 2] = 1}; -2 is the identity.}
+four; 0 implies a diagonal of ones; 1 implies \code{H[2, 1] = -1} and \code{H[1, 2] = 1}; -2 is the
+identity.}
 
 \item{a, b, d1, d2, x1, y1}{Finite numbers. \code{d1} must not be negative.}
 }
 \value{
-\code{d_rot()} and \code{d_rotm()} return a list of \code{x} and \code{y}, invisibly. \code{d_rotg()} returns a list
-of \code{r}, \code{z} (BLAS's encoding of the rotation), \code{c} and \code{s}. \code{d_rotmg()} returns a list of the new
-\code{d1}, \code{d2} and \code{x1}, and \code{param}.
+\code{d_rot()} and \code{d_rotm()} return a list of \code{x} and \code{y}, invisibly. \code{d_rotg()} returns a
+list of \code{r}, \code{z} (BLAS's encoding of the rotation), \code{c} and \code{s}. \code{d_rotmg()} returns a list of
+the new \code{d1}, \code{d2} and \code{x1}, and \code{param}.
 }
 \description{
-\code{d_rot()} replaces each pair \verb{(x, y)} by \verb{(c * x + s * y, c * y - s * x)}, and \code{d_rotg()} finds the
-rotation that takes \verb{(a, b)} to \verb{(r, 0)}.
+\code{d_rot()} replaces each pair \verb{(x, y)} by \verb{(c * x + s * y, c * y - s * x)}, and \code{d_rotg()} finds
+the rotation that takes \verb{(a, b)} to \verb{(r, 0)}.
 }
 \details{
 \code{d_rotm()} multiplies each pair by the 2 x 2 matrix \code{H} in \code{param}, and \code{d_rotmg()} finds the \code{H}

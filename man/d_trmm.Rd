@@ -28,9 +28,9 @@ d_trsm(a, b, alpha = 1, transa = "N", uplo = "U", side = "L", diag = "N")
 \code{b}, invisibly.
 }
 \description{
-For a triangular \code{a}, \code{d_trmm()} sets \code{b = alpha * op(a) \%*\% b}, and \code{d_trsm()} does the same with
-the inverse of \code{op(a)}. \code{side = "R"} puts that on the right. As in BLAS, a zero on the diagonal is
-not an error, and gives \code{Inf} or \code{NaN}.
+For a triangular \code{a}, \code{d_trmm()} sets \code{b = alpha * op(a) \%*\% b}, and \code{d_trsm()} does the same
+with the inverse of \code{op(a)}. \code{side = "R"} puts that on the right. As in BLAS, a zero on the
+diagonal is not an error, and gives \code{Inf} or \code{NaN}.
 }
 \examples{
 a <- matrix(c(2, 0, 1, 4), 2)

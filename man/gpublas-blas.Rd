@@ -22,7 +22,8 @@ float, on both back ends.
 \item A routine writes into its output operand, which must be a device object, and returns it
 invisibly. Where the output is \code{NULL}, the routine allocates it and returns it visibly.
 \item An input may be R data, which are uploaded, or an integer or logical device object. It takes
-the precision of the other device operands. Mixing float and double device operands is an error.
+the precision of the other device operands. Mixing float and double device operands is an
+error.
 \item Sizes come from the operands, and must match exactly. Use \code{\link[=d_view]{d_view()}} for part of a matrix.
 \item A vector serves as a matrix of one column, and a matrix as the vector of its elements.
 \item An input may share memory with the output: it is then copied first.

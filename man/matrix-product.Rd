@@ -17,8 +17,8 @@ uploaded.}
 A device matrix.
 }
 \description{
-\code{x \%*\% y} follows base R in shapes and dimnames, and returns a new device matrix. That is float if
-the device operands are, and double if either is.
+\code{x \%*\% y} follows base R in shapes and dimnames, and returns a new device matrix. That is float
+if the device operands are, and double if either is.
 }
 \examples{
 x <- d_setMatrix(matrix(1:4, 2))

@@ -8,11 +8,14 @@ elapsed <- function(run, calls = 1) {
 }
 
 # Seconds for one call: after a warm-up, the median of 7 batches of at least 10 ms, or of 3 calls
-# where one takes over 0.1 s.
+# where one takes over 0.1 s. Heavy calls warm up for 0.3 s, by when a GPU has met its power limit.
 median_seconds <- function(run) {
   elapsed(run)
   once <- elapsed(run)
   calls <- ceiling(0.01 / once)
+  if (once > 0.001) {
+    elapsed(run, floor(0.3 / once))
+  }
   stats::median(replicate(if (once > 0.1) 3 else 7, elapsed(run, calls))) / calls
 }
 

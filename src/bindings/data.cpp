@@ -41,16 +41,19 @@ SEXP vector_labels(SEXP names, int columns) {
 SEXP set_array(SEXP x, SEXP type_argument, SEXP rank_argument) {
   const auto type = read_argument<DataType>(type_argument, "type");
   const int rank = Rf_asInteger(rank_argument);
-  const Rcpp::RObject data(is_real(type) && !is_handle(x)
-                               ? plain_data(x, "x")
-                               : call_r("as_storable", Rcpp::List::create(x), type_argument));
+  const Rcpp::Shield<SEXP> data(
+      is_real(type) && !is_handle(x)
+          ? plain_data(x, "x")
+          : static_cast<SEXP>(call_r("as_storable", Rcpp::List::create(x), type_argument)));
   SEXP dim = Rf_getAttrib(data, R_DimSymbol);
   check_rank(rank, Rf_length(dim));
   Array array = upload(data, current_backend(), type);
   if (rank != 1 && array.rank > 1) {
+    const Rcpp::Shield<SEXP> shape(Rf_allocVector(REALSXP, array.rank));
+    std::copy_n(INTEGER(dim), array.rank, REAL(shape));
     SEXP dimnames = Rf_getAttrib(data, R_DimNamesSymbol);
     return make_handle(
-        array, Rcpp::Shield<SEXP>(Rf_coerceVector(dim, REALSXP)),
+        array, shape,
         Rcpp::Shield<SEXP>(dimnames == R_NilValue ? vector_labels(dimnames, 0) : dimnames));
   }
   array = {
@@ -65,22 +68,26 @@ SEXP get_array(SEXP x, SEXP rank_argument) {
   const Array array = device_object(x);
   const int rank = Rf_asInteger(rank_argument) == 0 ? array.rank : Rf_asInteger(rank_argument);
   check_rank(rank, array.rank);
-  Rcpp::RObject shape = shape_of(x);
-  Rcpp::RObject labels = labels_of(x);
-  const bool labelled = Rf_xlength(labels) > 0;
-  if (array.rank == 1 && rank == 2) {
-    shape = Rcpp::NumericVector::create(array.rows, 1);
-    if (labelled) labels = vector_labels(VECTOR_ELT(labels, 0), 1);
+  const bool widened = array.rank == 1 && rank == 2;
+  const bool labelled = Rf_xlength(labels_of(x)) > 0 && (rank > 1 || array.rank == 1);
+  const Rcpp::Shield<SEXP> dim(Rf_allocVector(INTSXP, rank > 1 ? rank : 0));
+  for (int k = 0; k < Rf_length(dim); ++k) {
+    const double extent = k < array.rank ? REAL(shape_of(x))[k] : 1;
+    if (extent > INT_MAX) {
+      fail(Fault::unsupported, "R allows no dimension beyond 2^31 - 1. Use `d_getVector()`.");
+    }
+    INTEGER(dim)[k] = static_cast<int>(extent);
   }
-  if (rank > 1 && *std::max_element(REAL(shape), REAL(shape) + rank) > INT_MAX) {
-    fail(Fault::unsupported, "R allows no dimension beyond 2^31 - 1. Use `d_getVector()`.");
-  }
-  Rcpp::RObject result = download(array);
-  if (rank == 1 && !(labelled && array.rank == 1)) return result;
+  const Rcpp::Shield<SEXP> result(download(array));
+  if (rank > 1) Rf_setAttrib(result, R_DimSymbol, dim);
+  if (!labelled) return result;
+  // R refuses names that do not fit, as a damaged object's may not.
   return Rcpp::unwindProtect([&] {
-    if (rank == 1) Rf_setAttrib(result, R_NamesSymbol, VECTOR_ELT(labels, 0));
-    if (rank > 1) Rf_setAttrib(result, R_DimSymbol, shape);
-    if (rank > 1 && labelled) Rf_setAttrib(result, R_DimNamesSymbol, labels);
+    SEXP names = VECTOR_ELT(labels_of(x), 0);
+    Rf_setAttrib(result, rank == 1 ? R_NamesSymbol : R_DimNamesSymbol,
+                 rank == 1 ? names
+                 : widened ? vector_labels(names, 1)
+                           : labels_of(x));
     return static_cast<SEXP>(result);
   });
 }

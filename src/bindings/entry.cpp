@@ -55,7 +55,8 @@ SEXP guarded(const std::function<SEXP()>& body) {
   END_RCPP
 }
 
-Rcpp::RObject allocate_vector(SEXPTYPE type, Index length) {
+SEXP allocate_vector(SEXPTYPE type, Index length) {
+  if (length <= kKiB) return Rf_allocVector(type, length);  // too small to fail, so spare the guard
   return Rcpp::unwindProtect([&] { return Rf_allocVector(type, length); });
 }
 

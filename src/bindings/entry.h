@@ -8,6 +8,8 @@
 
 namespace gpublas::bindings {
 
+// A function of these bindings that returns a SEXP leaves it unprotected.
+
 SEXP guarded(const std::function<SEXP()>& body);
 
 // Calls a function of the package's namespace.
@@ -17,7 +19,7 @@ Rcpp::RObject call_r(const char* name, const Arguments&... arguments) {
 }
 
 // Unlike Rf_allocVector(), this unwinds the C++ stack if R has no memory left.
-Rcpp::RObject allocate_vector(SEXPTYPE type, Index length);
+SEXP allocate_vector(SEXPTYPE type, Index length);
 
 bool register_entry(const char* name, DL_FUNC function, int arity);
 

@@ -49,15 +49,15 @@ bool are_sizes(SEXP x) {
 }
 
 // new() would take 26 microseconds, several times a small product.
-Rcpp::RObject assemble(SEXP storage, const Array& array, SEXP shape, SEXP labels, bool view) {
+SEXP assemble(SEXP storage, const Array& array, SEXP shape, SEXP labels, bool view) {
   const Rcpp::Shield<SEXP> handle(Rf_allocS4Object());
   Rf_setAttrib(handle, symbols().storage, storage);
   Rf_setAttrib(handle, symbols().shape, shape);
   Rf_setAttrib(handle, symbols().layout,
                Rcpp::Shield<SEXP>(numbers({array.offset, array.ld, view ? 1 : 0})));
   Rf_setAttrib(handle, symbols().labels, labels);
-  Rf_setAttrib(handle, R_ClassSymbol, symbols().classes[std::min(array.rank, 3) - 1]);
-  return static_cast<SEXP>(handle);
+  Rf_classgets(handle, symbols().classes[std::min(array.rank, 3) - 1]);
+  return handle;
 }
 
 }  // namespace
@@ -120,23 +120,24 @@ bool is_view(SEXP handle) {
   return TYPEOF(layout) == REALSXP && XLENGTH(layout) == 3 && REAL(layout)[2] != 0;
 }
 
-Rcpp::RObject make_handle(const Array& array) {
+SEXP make_handle(const Array& array) {
   return make_handle(array, Rcpp::Shield<SEXP>(Rf_allocVector(VECSXP, 0)));
 }
 
-Rcpp::RObject make_handle(const Array& array, SEXP labels) {
+SEXP make_handle(const Array& array, SEXP labels) {
   const Rcpp::Shield<SEXP> shape(array.rank == 1 ? numbers({array.rows})
                                                  : numbers({array.rows, array.cols}));
   return make_handle(array, shape, labels);
 }
 
-Rcpp::RObject make_handle(const Array& array, SEXP shape, SEXP labels) {
+SEXP make_handle(const Array& array, SEXP shape, SEXP labels) {
   const Rcpp::Shield<SEXP> storage(R_NewEnv(symbols().home, FALSE, 1));
-  Rf_defineVar(symbols().pointer, make_pointer({array.storage, array.type}), storage);
+  const Rcpp::Shield<SEXP> pointer(make_pointer({array.storage, array.type}));
+  Rf_defineVar(symbols().pointer, pointer, storage);
   return assemble(storage, array, shape, labels, false);
 }
 
-Rcpp::RObject make_view(SEXP parent, const Array& window, SEXP shape, SEXP labels) {
+SEXP make_view(SEXP parent, const Array& window, SEXP shape, SEXP labels) {
   return assemble(Rf_getAttrib(parent, symbols().storage), window, shape, labels, true);
 }
 

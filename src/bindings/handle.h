@@ -18,12 +18,12 @@ SEXP labels_of(SEXP handle);
 bool is_view(SEXP handle);
 
 // Handles on new storage. Without a shape, the rank must be 1 or 2.
-Rcpp::RObject make_handle(const Array& array);
-Rcpp::RObject make_handle(const Array& array, SEXP labels);
-Rcpp::RObject make_handle(const Array& array, SEXP shape, SEXP labels);
+SEXP make_handle(const Array& array);
+SEXP make_handle(const Array& array, SEXP labels);
+SEXP make_handle(const Array& array, SEXP shape, SEXP labels);
 
 // A handle on another window of the parent's storage.
-Rcpp::RObject make_view(SEXP parent, const Array& window, SEXP shape, SEXP labels);
+SEXP make_view(SEXP parent, const Array& window, SEXP shape, SEXP labels);
 
 // Sets the array's rank, rows and columns. False if `shape` is not a vector of sizes.
 bool read_shape(SEXP shape, Array& array);

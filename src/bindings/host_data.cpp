@@ -5,7 +5,7 @@
 
 namespace gpublas::bindings {
 
-Rcpp::RObject plain_data(SEXP x, const char* name) {
+SEXP plain_data(SEXP x, const char* name) {
   const bool numbers = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
   if (numbers && Rf_isObject(x) == FALSE) return x;
   return call_r("as_plain_data", Rcpp::List::create(x), name);  // in a list, a call is not run
@@ -35,17 +35,14 @@ Rcpp::NumericVector fresh_doubles(Index length) {
   return result;
 }
 
-Rcpp::RObject download(const Array& x) {
-  if (is_real(x.type)) {
-    Rcpp::NumericVector result = fresh_doubles(x.size());
-    dense::download(x, result.begin(), DataType::float64);
-    return static_cast<SEXP>(result);
-  }
-  const bool logical = x.type == DataType::logical;
-  Rcpp::RObject result = allocate_vector(logical ? LGLSXP : INTSXP, x.size());
-  int* host = logical ? LOGICAL(result) : INTEGER(result);
-  prefer_huge_pages(host, x.size() * kBytes<int>);
-  dense::download(x, host, x.type);
+SEXP download(const Array& x) {
+  const bool real = is_real(x.type);
+  const DataType type = real ? DataType::float64 : x.type;
+  const SEXPTYPE kind = real ? REALSXP : type == DataType::logical ? LGLSXP : INTSXP;
+  const Rcpp::Shield<SEXP> result(allocate_vector(kind, x.size()));
+  void* host = real ? static_cast<void*>(REAL(result)) : INTEGER(result);
+  prefer_huge_pages(host, x.size() * element_bytes(type));
+  dense::download(x, host, type);
   return result;
 }
 

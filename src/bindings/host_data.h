@@ -7,13 +7,13 @@
 namespace gpublas::bindings {
 
 // A double, integer or logical R vector with its dimensions. R converts whatever else it can.
-Rcpp::RObject plain_data(SEXP x, const char* name);
+SEXP plain_data(SEXP x, const char* name);
 
 // `x` is plain data.
 Array upload(SEXP x, Backend& backend, DataType type);
 
 // A vector without attributes. Floats come back as doubles.
-Rcpp::RObject download(const Array& x);
+SEXP download(const Array& x);
 
 Rcpp::RObject download_matrix(const Matrix<double>& x);
 HostMatrix read_host_matrix(SEXP x);  // NULL gives an empty one

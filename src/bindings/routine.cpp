@@ -32,7 +32,7 @@ std::optional<Array> Placement::consider(SEXP x, const char* name) {
 Backend& Placement::backend() const { return backend_ == nullptr ? current_backend() : *backend_; }
 
 blas::Input Placement::input(SEXP x, const char* name, std::optional<Array> known) const {
-  if (!known) return {upload(plain_data(x, name), backend(), type_), name};
+  if (!known) return {upload(Rcpp::Shield<SEXP>(plain_data(x, name)), backend(), type_), name};
   return {known->type == type_ ? std::move(*known) : dense::clone(*known, type_), name};
 }
 

@@ -101,12 +101,12 @@ void fail_damaged(const char* name) {
   fail(Fault::argument, "`", name, "` is damaged: its stored data do not match its description.");
 }
 
-Rcpp::RObject make_pointer(const Stored& stored) {
+SEXP make_pointer(const Stored& stored) {
   const Rcpp::Shield<SEXP> header(Rf_allocVector(REALSXP, 3));
   REAL(header)[0] = kFormatVersion;
   REAL(header)[1] = static_cast<int>(stored.type);
   REAL(header)[2] = static_cast<double>(stored.elements());
-  Rcpp::RObject pointer = R_MakeExternalPtr(nullptr, header, R_NilValue);
+  const Rcpp::Shield<SEXP> pointer(R_MakeExternalPtr(nullptr, header, R_NilValue));
   attach(pointer, stored);
   return pointer;
 }

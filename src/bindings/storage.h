@@ -19,7 +19,7 @@ struct Stored {
   Index elements() const { return storage->size() / element_bytes(type); }
 };
 
-Rcpp::RObject make_pointer(const Stored& stored);
+SEXP make_pointer(const Stored& stored);
 
 // Uploads a pointer's data if it has just been loaded. `name` is the argument, for errors.
 Stored read_pointer(SEXP pointer, const char* name);

@@ -96,7 +96,7 @@ expect_sweep <- function(name, build, draws = 120) {
   withr::local_seed(1)
   routine <- getExportedValue("gpublas", name)
   choices <- c(blas_flags, list(
-    n = blas_sizes, m = blas_sizes, depth = blas_sizes, k = c(0, 1, 4), kl = c(0, 1, 4),
+    n = blas_sizes, m = blas_sizes, depth = blas_sizes, k = c(0, 1, 4, 33), kl = c(0, 1, 4, 33),
     ku = c(0, 2, 6), alpha = blas_scalars, beta = blas_scalars, incx = blas_increments,
     incy = blas_increments
   ))[names(formals(build))]

@@ -45,7 +45,10 @@ test_that("garbage is collected without a limit, but only when it has piled up",
   withr::defer(suppressMessages(untrace("collect_garbage", where = d_info)))
   for (i in 1:100) d_zeros(1000)
   expect_identical(collections, 0)
-  allowance <- if (on_gpu()) d_info()$devices$memory[d_device()] / 4 else 2^28
+  card <- min(
+    d_info()$devices$memory, if (grepl("small", Sys.getenv("GPUBLAS_CUDA_FORCE"))) 2^32, Inf
+  )
+  allowance <- if (on_gpu()) card / 4 else 2^28
   most <- 0
   for (i in 1:40) {
     d_zeros(ceiling(allowance / 80))

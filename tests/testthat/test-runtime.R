@@ -73,6 +73,7 @@ test_that("forked children work on the CPU, and leave the parent's objects intac
 
 test_that("a fault that poisons the CUDA context says that R must restart", {
   skip_if_not(on_gpu() && nzchar(Sys.which("nvcc")), "needs a GPU and nvcc")
+  skip_if(nzchar(Sys.getenv("GPUBLAS_TEST_SANITIZER")), "the fault is deliberate")
   library <- withr::local_tempfile(fileext = ".so")
   source <- withr::local_tempfile(fileext = ".cu", lines = c(
     "__global__ void write_to(int* address) { *address = 1; }",

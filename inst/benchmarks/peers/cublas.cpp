@@ -36,6 +36,7 @@ void report(const std::string& name, const char* peer, const std::function<void(
   const double sum = checksum();
   const double once = elapsed(run);
   const int calls = static_cast<int>(std::ceil(0.01 / once));
+  if (once > 0.001) elapsed(run, static_cast<int>(0.3 / once));
   std::vector<double> times(once > 0.1 ? 3 : 7);
   for (double& time : times) time = elapsed(run, calls) / calls;
   std::sort(times.begin(), times.end());

@@ -30,6 +30,8 @@ def report(case, peer, run):
     checksum = float(abs(run()).sum())
     once = elapsed(run)
     calls = math.ceil(0.01 / once)
+    if once > 0.001:
+        elapsed(run, int(0.3 / once))
     seconds = statistics.median(elapsed(run, calls) for _ in range(3 if once > 0.1 else 7)) / calls
     print(f"{case},{peer},{seconds},{checksum!r}")
 

@@ -1,52 +1,28 @@
-// Every routine walks the stored part of each column, which is contiguous in all storage schemes.
+// Every routine walks the stored part of each column.
 #include <algorithm>
 
 #include "backend/cpu/backend.h"
 #include "backend/cpu/blas.h"
 #include "backend/cpu/loops.h"
 #include "core/buffer.h"
+#include "kernels/structured.h"
 
 namespace gpublas::cpu {
 namespace {
 
-// Element (i, j) is values[i], for i in [first, end).
-template <typename T>
-struct Column {
-  T* values;
-  Index first;
-  Index end;
-
-  Column within(Index low, Index high) const {
-    return {values, std::max(first, low), std::min(end, high)};
-  }
-  double dot(const std::remove_const_t<T>* x) const {
-    return sum_over(first, end, [&](Index i) { return double{values[i]} * x[i]; });
-  }
-  template <typename Sum>
-  void add_to(Sum* y, Sum factor) const {
-    for (Index i = first; i < end; ++i) y[i] += factor * values[i];
-  }
-};
+using kernels::Column;
+using kernels::column;
+using kernels::height;
+using kernels::off_diagonal;
 
 template <typename T>
-Column<T> column(const Structured<T>& a, Index j) {
-  Index origin = j * a.ld;
-  if (a.packing == Packing::band) origin += a.above - j;
-  if (a.packing == Packing::packed) {
-    origin = a.uplo == Uplo::upper ? j * (j + 1) / 2 : j * (2 * a.rows - j - 1) / 2;
-  }
-  return {a.data + origin, std::max<Index>(0, j - a.above), std::min(a.rows, j + a.below + 1)};
-}
-
-// The stored part of a triangle's column j, without the diagonal.
-template <typename T>
-Column<T> off_diagonal(const Structured<T>& a, Index j) {
-  return a.uplo == Uplo::upper ? column(a, j).within(0, j) : column(a, j).within(j + 1, a.rows);
+double inner(Column<const T> part, const T* x) {
+  return sum_over(part.first, part.end, [&](Index i) { return double{part.values[i]} * x[i]; });
 }
 
 template <typename T>
-Index height(const Structured<T>& a) {
-  return std::min(a.rows, a.below + a.above + 1);
+void add_multiple(Column<const T> part, T* y, T factor) {
+  for (Index i = part.first; i < part.end; ++i) y[i] += factor * part.values[i];
 }
 
 // A vector's elements side by side: in place, or in a copy that is written back.
@@ -94,7 +70,8 @@ void multiply(Structured<const T> a, Plain plain, Transposed transposed, T alpha
         }
       }
       for (Index i = first; i < end; ++i) {
-        if constexpr (!std::is_null_pointer_v<Transposed>) sums[i - first] += transposed(i).dot(in);
+        if constexpr (!std::is_null_pointer_v<Transposed>)
+          sums[i - first] += inner(transposed(i), in);
         y[i] = static_cast<T>(alpha * sums[i - first] + (beta == 0 ? 0 : beta * y[i]));
       }
     });
@@ -112,14 +89,14 @@ void add_outside_panel(Structured<const T> a, bool plain, T sign, Index first, I
     parallel_ranges(high - low, kShortestRun, [&](Index top, Index bottom) {
       vectorised([=] {
         for (Index j = first; j < end; ++j) {
-          column(a, j).within(low + top, low + bottom).add_to(x, sign * x[j]);
+          add_multiple(column(a, j).within(low + top, low + bottom), x, sign * x[j]);
         }
       });
     });
   } else {
     over_ranges(end - first, high - low, [=](Index left, Index right) {
       for (Index j = first + left; j < first + right; ++j) {
-        x[j] += sign * static_cast<T>(column(a, j).within(low, high).dot(x));
+        x[j] += sign * static_cast<T>(inner(column(a, j).within(low, high), x));
       }
     });
   }
@@ -144,9 +121,9 @@ void apply_triangle(Trans trans, Diag diag, Structured<const T> a, VectorView<T>
         const Column<const T> rest = off_diagonal(a, j).within(first, first + count);
         const T diagonal = diag == Diag::unit ? 1 : column(a, j).values[j];
         const T before = x[j];
-        const double others = plain ? 0 : rest.dot(x);
+        const double others = plain ? 0 : inner(rest, x);
         x[j] = static_cast<T>(kSolve ? (before - others) / diagonal : before * diagonal + others);
-        if (plain) rest.add_to(x, kSolve ? -x[j] : before);
+        if (plain) add_multiple(rest, x, kSolve ? -x[j] : before);
       }
     });
     if (plain == kSolve) add_outside_panel(a, plain, sign, first, first + count, x);

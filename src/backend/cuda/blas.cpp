@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "backend/cuda/backend.h"
+#include "backend/cuda/structured.h"
 
 namespace gpublas::cuda {
 namespace {
@@ -74,11 +75,15 @@ class Cublas final : public Blas<T> {
     if (a.packing == Packing::full) {
       return call(BOTH(gemv), trans, a.rows, a.cols, &alpha, a, x, &beta, y);
     }
+    if (multiply_structured<T>(backend_, {trans, false, Diag::stored, alpha, a, x, beta, y}))
+      return;
     call(BOTH(gbmv), trans, a.rows, a.cols, a.below, a.above, &alpha, a, x, &beta, y);
   }
 
   void symv(T alpha, StructuredIn a, VectorIn x, T beta, VectorOut y) override {
     if (a.packing == Packing::full) return call(BOTH(symv), a.uplo, a.rows, &alpha, a, x, &beta, y);
+    if (multiply_structured<T>(backend_, {Trans::no, true, Diag::stored, alpha, a, x, beta, y}))
+      return;
     if (a.packing == Packing::packed) {
       return call(BOTH(spmv), a.uplo, a.rows, &alpha, a.data, x, &beta, y);
     }
@@ -86,6 +91,7 @@ class Cublas final : public Blas<T> {
   }
 
   void trmv(Trans trans, Diag diag, StructuredIn a, VectorOut x) override {
+    if (multiply_triangle(backend_, trans, diag, a, x)) return;
     if (a.packing == Packing::full) return call(BOTH(trmv), a.uplo, trans, diag, a.rows, a, x);
     if (a.packing == Packing::packed)
       return call(BOTH(tpmv), a.uplo, trans, diag, a.rows, a.data, x);
@@ -105,12 +111,12 @@ class Cublas final : public Blas<T> {
 
   void syr(T alpha, VectorIn x, Structured<T> a) override {
     if (a.packing == Packing::full) return call(BOTH(syr), a.uplo, a.rows, &alpha, x, a);
-    call(BOTH(spr), a.uplo, a.rows, &alpha, x, a.data);
+    update_packed<T>(backend_, alpha, x, {}, a);
   }
 
   void syr2(T alpha, VectorIn x, VectorIn y, Structured<T> a) override {
     if (a.packing == Packing::full) return call(BOTH(syr2), a.uplo, a.rows, &alpha, x, y, a);
-    call(BOTH(spr2), a.uplo, a.rows, &alpha, x, y, a.data);
+    update_packed(backend_, alpha, x, y, a);
   }
 
   void gemm(Trans transa, Trans transb, T alpha, MatrixIn a, MatrixIn b, T beta,

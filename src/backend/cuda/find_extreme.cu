@@ -20,24 +20,26 @@ struct Better {
   }
 };
 
-// Item i is kSearchUnroll elements, a block's width apart so that neighbouring threads coalesce.
+// Item i is kUnroll elements, a block's width apart so that neighbouring threads coalesce.
 template <typename T>
 struct Search {
+  static constexpr int kUnroll = kSearchBytes / sizeof(T);
   VectorView<const T> x;
   T sign;
 
   __device__ Candidate<T> operator()(Index i) const {
-    const Index first = i / kBlockThreads * (kBlockThreads * kSearchUnroll) + i % kBlockThreads;
-    T scores[kSearchUnroll];
+    const Index first = i / kBlockThreads * (kBlockThreads * kUnroll) + i % kBlockThreads;
+    const int present = static_cast<int>(std::min<Index>(x.size - first, kUnroll * kBlockThreads));
+    const T* value = &x[first];
+    T scores[kUnroll];
 #pragma unroll
-    for (int k = 0; k < kSearchUnroll; ++k) {
-      const Index position = first + k * kBlockThreads;
-      scores[k] = position < x.size ? sign * std::fabs(x[position]) : NAN;
+    for (int k = 0; k < kUnroll; ++k, value += kBlockThreads * x.stride) {
+      scores[k] = k * kBlockThreads < present ? sign * std::fabs(*value) : NAN;
     }
     T best = -INFINITY;
     int found = -1;
 #pragma unroll
-    for (int k = kSearchUnroll - 1; k >= 0; --k) {
+    for (int k = kUnroll - 1; k >= 0; --k) {
       if (scores[k] >= best) {
         best = scores[k];
         found = k;
@@ -51,7 +53,7 @@ struct Search {
 
 template <typename T>
 Index find_extreme(CudaBackend& backend, Extreme extreme, VectorView<const T> x) {
-  const Index items = ceil_div(x.size, kBlockThreads * kSearchUnroll) * kBlockThreads;
+  const Index items = ceil_div(x.size, kBlockThreads * Search<T>::kUnroll) * kBlockThreads;
   const Search<T> search{x, extreme == Extreme::largest ? T{1} : T{-1}};
   return fold(backend, items, search, Candidate<T>{0, -1}, Better{}).position;
 }

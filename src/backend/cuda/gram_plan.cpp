@@ -8,7 +8,8 @@ namespace gpublas::cuda {
 namespace {
 
 double cost(const WarpTask& task) {
-  return static_cast<double>(task.upper + task.lower) / task.turns;
+  const int halves = task.lower > 0 ? 2 : 1;
+  return (task.upper + task.lower + kGramWeightingCost * halves) / task.turns;
 }
 
 std::vector<WarpTask> needed_tiles(const PanelPair& pair) {
@@ -50,8 +51,8 @@ double assign_warps(PanelPair& pair) {
       load[best] += cost(tile);
     }
   }
-  return std::max(kWarpSchedulers * *std::max_element(load.begin(), load.end()),
-                  kGramLoadCost * pair.loaded_columns());
+  return kWarpSchedulers * *std::max_element(load.begin(), load.end()) +
+         kGramLoadCost * pair.loaded_columns();
 }
 
 // Columns of an odd number of steps lie in shared memory without bank conflicts.

@@ -50,8 +50,11 @@ constexpr int kSmallProductBatch = 16;
 // cuBLAS 13's syrk does not split a long inner dimension among blocks, as its gemm does.
 constexpr Index kNarrowestSyrk = 1024;
 
-// Loads that each thread of a search keeps in flight.
-constexpr int kSearchUnroll = 8;
+// What each thread of a search keeps in flight.
+constexpr int kSearchBytes = 64;
+
+// Warps that share 32 elements of a structured product: enough to fill a card from 8192 rows.
+constexpr int kStructuredWarps = 16;
 
 // The fused Gram kernel. A warp keeps a 32 x 32 tile of sums in 64 registers a thread, so 16 warps
 // fill a multiprocessor and cover a pair of panels of 128 columns.
@@ -64,8 +67,9 @@ constexpr int kGramStages = 3;
 constexpr Index kGramSharedBytes = 227 * kKiB;
 constexpr Index kNarrowGramSharedBytes = 160 * kKiB;
 constexpr int kWarpSchedulers = 4;  // each has its own tensor core
-// Loading a column takes about as long as this many of a stage's 16 x 8 products.
-constexpr double kGramLoadCost = 0.5;
+// The time to load a step of one column, and to weight half a tile, in 16 x 8 products.
+constexpr double kGramLoadCost = 0.2;
+constexpr double kGramWeightingCost = 1.0;
 // Where cuBLAS is as fast: too few rows, or a result that is wide and, without weights, not
 // symmetric.
 constexpr Index kLeastGramDepth = 2048;
