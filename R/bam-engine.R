@@ -10,7 +10,6 @@ run_engine <- function(rows, response, model, settings) {
   active <- model$parameters$active
   links <- model$parameters$links[active, , drop = FALSE]
   offsets <- model$parameters$offsets[active]
-  penalties <- active_penalties(model$smooths, active)
   .Call(C_fit_gam, list(
     on_cpu = d_backend() == "auto" && all(c(n, model$count) < small_fit),
     design = list(
@@ -19,24 +18,29 @@ run_engine <- function(rows, response, model, settings) {
     ),
     response = list(
       y = response$y, weights = response$weights, offset = response$offset,
-      null_level = null_level(response, attr(rows$pterms, "intercept") == 1)
+      null_level = null_level(response, 0 %in% model$parametric$assign)
     ),
     family = response$engine_family,
-    penalty = penalty_blocks(penalties),
+    penalty = penalty_blocks(model$penalties),
     reml = list(
       links = links, offsets = offsets, observations = response$observations,
       scale = settings$scale, gamma = settings$gamma
     ),
     control = list(
       linear = response$compiled && is_linear(response$family), epsilon = settings$control$epsilon,
-      maxit = settings$control$maxit, starting_scale = (response$variance %||% 0) / 20,
-      starting_parameters = starting_rule(penalties, links, offsets)
+      maxit = settings$control$maxit,
+      starting_scale = settings$start[["scale"]] %||% ((response$variance %||% 0) / 20),
+      update_family = response$engine_family$update,
+      starting_parameters = starting_rule(model$penalties, links, offsets, settings$start[["sp"]])
     )
   ))
 }
 
 # The null model's linear predictor beside the offset, or NULL where it must be fitted.
 null_level <- function(response, intercept) {
+  if (is_extended(response$family)) {
+    return(0) # it has its own null deviance
+  }
   if (!is.null(response$offset)) {
     return(if (!intercept) 0)
   }

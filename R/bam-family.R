@@ -11,12 +11,15 @@ as_family <- function(family, envir) {
   if (is.function(family)) {
     family <- blaming("`family` is not valid", family())
   }
-  if (inherits(family, c("extended.family", "general.family"))) {
+  # The families with a `predict` function, ocat and ziP among them, do not model a mean.
+  if (inherits(family, "general.family") || (is_extended(family) && !is.null(family$predict))) {
     abort(
       "unsupported", "The family {family$family[1]} is not supported. `mgcv::bam()` may fit it."
     )
   }
-  parts <- c("linkfun", "linkinv", "mu.eta", "variance", "dev.resids")
+  parts <- c(
+    "linkfun", "linkinv", "mu.eta", "dev.resids", if (is_extended(family)) "Dd" else "variance"
+  )
   if (!inherits(family, "family") || !all(vapply(family[parts], is.function, TRUE))) {
     abort_expecting("family", "a family object, function or name", given)
   }
@@ -35,11 +38,10 @@ is_compiled <- function(family) {
 
 # `y`, `weights` and `offset` as doubles (NULL for ones and zeros), the number of `observations`,
 # and the family as the C++ core reads it.
-model_response <- function(frame, family, scale) {
-  name <- names(frame)[1]
+model_response <- function(given, name, family, scale) {
   response <- list(
-    y = frame[[1]], weights = row_numbers(stats::model.weights(frame), "weights"),
-    offset = row_numbers(blaming("`offset` is not valid", stats::model.offset(frame)), "offset")
+    y = given$y, weights = row_numbers(given$weights, "weights"),
+    offset = row_numbers(given$offset, "offset")
   )
   check_bounds(response$weights, "weights", 0, Inf)
   compiled <- is_compiled(family)
@@ -52,7 +54,7 @@ model_response <- function(frame, family, scale) {
   if (compiled && family$family == "poisson") {
     check_bounds(response$y, name, 0, Inf)
   }
-  response$observations <- if (is.null(response$weights)) nrow(frame) else sum(response$weights > 0)
+  response$observations <- length(response$y) - sum(response$weights == 0)
   if (response$observations < 2) {
     abort("argument", "`weights` must be positive in at least 2 rows.")
   }
@@ -116,49 +118,6 @@ compiled_family <- function(family, response) {
   )
 }
 
-# Lets the family check and recode the response and choose starting means, as glm() does.
-initialise_in_r <- function(response, family, name) {
-  n <- NROW(response$y)
-  scope <- list2env(parent = asNamespace("stats"), list(
-    y = response$y, weights = response$weights %||% rep(1, n),
-    offset = response$offset %||% numeric(n),
-    nobs = n, family = family, mustart = NULL, etastart = NULL, start = NULL
-  ))
-  blaming(paste0("`", name, "` does not suit the family"), eval(family$initialize, scope))
-  list(
-    y = scope$y, weights = as.double(scope$weights), offset = response$offset, start = scope$mustart
-  )
-}
-
-# The family seam of src/gam/family.h, in R. `first` is a block's first row.
-r_family <- function(family, response) {
-  block <- function(first, eta) {
-    rows <- first - 1 + seq_along(eta)
-    y <- response$y[rows]
-    weights <- response$weights[rows]
-    mu <- family$linkinv(eta)
-    valid <- all((family$valideta %||% is.finite)(eta), (family$validmu %||% is.finite)(mu))
-    deviances <- if (isTRUE(valid)) family$dev.resids(y, mu, weights) else NaN
-    list(y = y, weights = weights, mu = mu, deviances = deviances)
-  }
-  list(
-    start = function(first, count) family$linkfun(response$start[first - 1 + seq_len(count)]),
-    linearise = function(first, eta) {
-      rows <- block(first, eta)
-      slope <- family$mu.eta(eta)
-      used <- rows$weights > 0 & slope != 0
-      list(
-        weights = ifelse(used, rows$weights * slope^2 / family$variance(rows$mu), 0),
-        residuals = ifelse(used, (rows$y - rows$mu) / slope, 0), deviance = sum(rows$deviances)
-      )
-    },
-    describe = function(first, eta) {
-      rows <- block(first, eta)
-      list(means = rows$mu, residuals = sign(rows$y - rows$mu) * sqrt(pmax(rows$deviances, 0)))
-    }
-  )
-}
-
 # Minus twice the log likelihood, plus 2 if the family has a scale: what `family$aic` returns.
 family_aic <- function(response, rows, scale) {
   n <- response$observations
@@ -170,5 +129,13 @@ family_aic <- function(response, rows, scale) {
   used <- response$weights > 0
   deviance <- if (gaussian) rows$deviance else scale * sum(response$weights)
   aic <- response$family$aic %||% function(...) NA_real_
+  if (is_extended(response$family)) {
+    return(
+      aic(
+        response$y[used], rows$means[used], response$family$getTheta(), response$weights[used],
+        deviance
+      )
+    )
+  }
   aic(response$y[used], 1, rows$means[used], response$weights[used], deviance)
 }

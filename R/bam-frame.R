@@ -23,30 +23,6 @@ model_rows <- function(formula, data, call, na_action, drop_levels) {
   )
 }
 
-split_formula <- function(formula) {
-  if (is.list(formula)) {
-    abort("unsupported", "`formula` is a list, and only one linear predictor is supported.")
-  }
-  if (!inherits(formula, "formula") || length(formula) != 3) {
-    abort_expecting("formula", "a formula with a response", formula)
-  }
-  split <- blaming("`formula` is not valid", {
-    if (length(attr(stats::terms(formula), "offset")) > 1) {
-      abort("unsupported", "`formula` has several `offset()` terms. Add them up in one.")
-    }
-    mgcv::interpret.gam(formula)
-  })
-  # mgcv pastes `by` into a formula, where an operator would take the other terms as its operand.
-  for (smooth in split$smooth.spec) {
-    if (grepl("^[^(`]*[-+*/^<>=!&|%:]", smooth$by)) {
-      abort(
-        "argument", "`by = {smooth$by}` in `{smooth$label}` must be inside `I()` or `factor()`."
-      )
-    }
-  }
-  split
-}
-
 take_values <- function(x, rows) if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
 
 take_rows <- function(frame, rows) {

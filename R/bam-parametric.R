@@ -3,7 +3,10 @@
 # Up to this many columns, a term with factors is cheaper as dense columns than by its cells.
 widest_dense_term <- 16
 
-parametric_part <- function(terms, sample) {
+parametric_part <- function(terms, sample, settings) {
+  if (settings$drop_intercept) {
+    attr(terms, "intercept") <- 1L # so that factors are coded as if it were there
+  }
   variables <- sample[match_variables(terms, sample)]
   categorical <- vapply(variables, function(x) is.factor(x) || is.logical(x), TRUE)
   codings <- term_codings(terms, categorical)
@@ -12,20 +15,70 @@ parametric_part <- function(terms, sample) {
   }
   matrix <- stats::model.matrix(terms, sample)
   assign <- attr(matrix, "assign")
-  parts <- lapply(unique(assign), function(number) {
+  contrasts <- attr(matrix, "contrasts")
+  if (settings$drop_intercept) {
+    matrix <- matrix[, -1, drop = FALSE]
+    assign <- assign[-1]
+  }
+  numbers <- unique(assign)
+  parts <- lapply(numbers, function(number) {
     coding <- if (number > 0) codings[[number]] else integer(length(variables))
     parametric_term(variables[coding > 0], coding[coding > 0], which(assign == number))
   })
-  dense <- vapply(parts, `[[`, TRUE, "dense")
-  columns <- which(assign %in% unique(assign)[dense])
+  penalised <- parametric_penalties(settings$para_pen, names(codings), assign)
+
+  # Penalised columns keep their meaning, so they are not orthogonalised.
+  mixed <- vapply(parts, `[[`, TRUE, "dense") & !numbers %in% match(
+    names(penalised), names(codings)
+  )
+  columns <- which(assign %in% numbers[mixed])
   numeric <- any(vapply(codings, function(coding) any(coding[!categorical] > 0), TRUE))
   list(
-    matrix = matrix, terms = c(parts[dense], parts[!dense]), dense_columns = columns,
+    matrix = matrix, assign = assign, contrasts = contrasts, penalised = unname(penalised),
+    terms = c(parts[mixed], parts[!mixed]), dense_columns = columns,
     orthogonaliser = if (numeric && length(columns) > 0) {
-      orthogonaliser(matrix[, columns, drop = FALSE], attr(terms, "intercept") == 1)
+      orthogonaliser(matrix[, columns, drop = FALSE], assign[1] == 0)
     },
     xlevels = stats::.getXlevels(terms, sample)
   )
+}
+
+# The terms of `paraPen`, in the model's order and with the fields of a smooth that describe
+# penalties.
+parametric_penalties <- function(given, labels, assign) {
+  unknown <- setdiff(names(given) %||% character(length(given)), labels)
+  if (length(unknown) > 0) {
+    abort("argument", "`paraPen` names `{unknown[1]}`, which is not a parametric term.")
+  }
+  sapply(intersect(labels, names(given)), simplify = FALSE, function(label) {
+    columns <- which(assign == match(label, labels))
+    entry <- as.list(given[[label]])
+    matrices <- unname(entry[!(names(entry) %||% "") %in% c("L", "rank", "sp")])
+    ranks <- vapply(matrices, penalty_rank, 0L, length(columns), label)
+    if (!is.null(entry$L) && !(is.matrix(entry$L) && nrow(entry$L) == length(matrices))) {
+      abort_expecting(
+        paste0("paraPen$", label, "$L"), "a matrix with a row for each penalty", entry$L
+      )
+    }
+    list(
+      label = label, first.para = columns[1], S = matrices, L = entry$L, sp = entry$sp,
+      rank = entry$rank %||% ranks
+    )
+  })
+}
+
+penalty_rank <- function(penalty, size, label) {
+  valid <- is.numeric(penalty) && identical(dim(penalty), c(size, size)) &&
+    all(is.finite(penalty)) && isSymmetric(unname(penalty))
+  values <- if (valid) eigen(penalty, symmetric = TRUE, only.values = TRUE)$values
+  noise <- 10 * size * .Machine$double.eps * values[1]
+  if (!valid || values[1] <= 0 || values[size] < -noise) {
+    abort(
+      "argument", "Each penalty in `paraPen${label}` must be a symmetric {size} x {size} matrix",
+      "that is positive semidefinite and not zero."
+    )
+  }
+  sum(values > noise)
 }
 
 # The columns of `frame` that hold the variables of `terms`.

@@ -1,32 +1,50 @@
 # Smoothing parameters, and the penalties in the form of src/gam/penalty.h.
 
+# Adds a model's `parameters` and `penalties`, and tells each smooth which parameters are its own.
+with_parameters <- function(model, sp) {
+  penalised <- c(model$parametric$penalised, model$smooths)
+  model$parameters <- smoothing_parameters(penalised, sp)
+  penalised <- Map(penalised, model$parameters$by_term, f = function(term, own) {
+    replace(term, names(own), own)
+  })
+  model$penalties <- active_penalties(penalised, model$parameters$active)
+  model$smooths <- utils::tail(penalised, length(model$smooths))
+  model
+}
+
 # The log of the penalties' multipliers is `links %*% free + offsets`. A penalty whose multiplier is
-# fixed at zero is not `active`.
-smoothing_parameters <- function(smooths, sp) {
-  links <- lapply(smooths, function(smooth) smooth$L %||% diag(length(smooth$S)))
-  own <- vapply(links, ncol, 0L)
+# fixed at zero is not `active`. A term with an `id` uses the parameters of the first with that id.
+smoothing_parameters <- function(terms, sp) {
+  links <- lapply(terms, function(term) term$L %||% diag(length(term$S)))
   counts <- vapply(links, nrow, 0L)
-  owner <- rep(seq_along(smooths), own)
-  labels <- lapply(smooths, penalty_names)
+  ids <- vapply(terms, function(term) as.character(term[["id"]] %||% NA), "")
+  leader <- ifelse(is.na(ids), seq_along(terms), match(ids, ids))
+  own <- vapply(links, ncol, 0L) * (leader == seq_along(terms))
+  owner <- rep(seq_along(terms), own)
+  labels <- lapply(terms, penalty_names)
   values <- check_sp(sp %||% rep(-1, sum(own)), sum(own), "sp")
   names(values) <- unlist(Map(utils::head, labels, own))
 
   all_links <- matrix(0, sum(counts), sum(own))
-  by_smooth <- vector("list", length(smooths))
+  by_term <- vector("list", length(terms))
   for (i in which(counts > 0)) {
-    if (!is.null(smooths[[i]]$sp)) {
-      values[owner == i] <- check_sp(smooths[[i]]$sp, own[i], paste0(smooths[[i]]$label, "$sp"))
+    columns <- which(owner == leader[i])
+    if (length(columns) < ncol(links[[i]])) {
+      abort("argument", "`{terms[[i]]$label}` has more penalties than the first with its `id`.")
     }
-    last <- sum(counts[seq_len(i)])
-    all_links[last - counts[i] + seq_len(counts[i]), owner == i] <- links[[i]]
-    by_smooth[[i]] <- list(sp = values[owner == i], first.sp = last - counts[i] + 1, last.sp = last)
+    if (own[i] > 0 && !is.null(terms[[i]][["sp"]])) {
+      values[columns] <- check_sp(terms[[i]]$sp, own[i], paste0(terms[[i]]$label, "$sp"))
+    }
+    lines <- sum(counts[seq_len(i - 1)]) + seq_len(counts[i])
+    all_links[lines, columns[seq_len(ncol(links[[i]]))]] <- links[[i]]
+    by_term[[i]] <- list(sp = values[columns], first.sp = lines[1], last.sp = max(lines))
   }
   fixed <- values > 0
   list(
     links = all_links[, values < 0, drop = FALSE],
     offsets = drop(all_links[, fixed, drop = FALSE] %*% log(values[fixed])),
     active = rowSums(all_links[, values == 0, drop = FALSE] != 0) == 0,
-    free_names = names(values)[values < 0], names = unlist(labels), by_smooth = by_smooth
+    free_names = names(values)[values < 0], names = unlist(labels), by_term = by_term
   )
 }
 
@@ -114,7 +132,12 @@ penalty_root <- function(penalty, rank) {
 
 # A function from the diagonal of X'WX to the free parameters at which bam starts its search. The
 # criterion can have several minima, and the same start finds the same one.
-starting_rule <- function(penalties, links, offsets) {
+starting_rule <- function(penalties, links, offsets, given) {
+  if (!is.null(given)) {
+    given <- check_sp(given, ncol(links), "in.out$sp")
+    check_bounds(given, "in.out$sp", .Machine$double.xmin, Inf)
+    return(function(diagonal) log(given))
+  }
   matrices <- unlist(lapply(penalties, `[[`, "matrices"), recursive = FALSE)
   firsts <- unlist(lapply(penalties, function(x) rep(x$first, length(x$matrices))))
   function(diagonal) {

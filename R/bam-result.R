@@ -93,7 +93,7 @@ smoothing_fields <- function(fit, parameters) {
   outcome <- if (fit$converged) "full convergence" else "iteration limit reached"
   list(
     sp = stats::setNames(exp(free), parameters$free_names),
-    full.sp = if (length(full) != length(free)) stats::setNames(full, parameters$names),
+    full.sp = if (!identical(full, exp(free))) stats::setNames(full, parameters$names),
     outer.info = list(conv = outcome, iter = reml$steps, grad = reml$gradient, hess = reml$hessian),
     mgcv.conv = list(iter = reml$steps, message = outcome)
   )
@@ -114,13 +114,14 @@ structure_fields <- function(rows, model) {
   detached <- function(formula) `environment<-`(formula, globalenv())
   frame <- rows$frame
   attr(frame, "terms") <- detached(attr(frame, "terms"))
-  matrix <- model$parametric$matrix
+  parametric <- model$parametric
   list(
     model = frame, na.action = attr(frame, "na.action"), terms = attr(frame, "terms"),
     formula = detached(rows$formula), pterms = detached(rows$pterms),
     pred.formula = detached(rows$split$pred.formula), var.summary = rows$summaries,
-    smooth = model$smooths, cmX = model$means, nsdf = ncol(matrix), assign = attr(matrix, "assign"),
-    contrasts = attr(matrix, "contrasts"), xlevels = model$parametric$xlevels,
-    min.edf = ncol(matrix) + sum(vapply(model$smooths, `[[`, 0, "null.space.dim"))
+    smooth = model$smooths, cmX = model$means, nsdf = length(parametric$assign),
+    assign = parametric$assign,
+    contrasts = parametric$contrasts, xlevels = parametric$xlevels,
+    min.edf = length(parametric$assign) + sum(vapply(model$smooths, `[[`, 0, "null.space.dim"))
   )
 }

@@ -14,8 +14,8 @@ check_columns <- function(columns, subject) {
 
 set_up_model <- function(rows, settings) {
   sample <- subsample(rows, settings$chunk_size)
-  parametric <- parametric_part(rows$pterms, sample)
-  groups <- lapply(rows$split$smooth.spec, construct_smooths, sample, settings)
+  parametric <- parametric_part(rows$pterms, sample, settings)
+  groups <- lapply(link_bases(rows$split$smooth.spec, sample), construct_smooths, sample, settings)
   smooths <- constrain_nested(unlist(groups, recursive = FALSE), parametric$matrix)
 
   widths <- vapply(smooths, function(smooth) ncol(smooth$X), 0L)
@@ -38,10 +38,9 @@ set_up_model <- function(rows, settings) {
   groups <- unname(split(smooths, rep(seq_along(groups), lengths(groups))))
   terms <- c(parametric$terms, lapply(groups, smooth_term, sample, rows$frame))
   check_columns(sum(vapply(terms, term_columns, 0)), "The model")
-  parameters <- smoothing_parameters(smooths, settings$sp)
   list(
-    parametric = parametric, terms = terms, count = count, parameters = parameters,
-    smooths = Map(finish_smooth, smooths, parameters$by_smooth),
+    parametric = parametric, terms = terms, count = count,
+    smooths = lapply(smooths, `[<-`, c("X", "Xp", "shares"), NULL),
     names = c(colnames(parametric$matrix), unlist(lapply(smooths, coefficient_names))),
     means = c(colMeans(parametric$matrix), unlist(lapply(smooths, column_means)))
   )
@@ -49,14 +48,11 @@ set_up_model <- function(rows, settings) {
 
 # One smooth, or one for each level of a factor `by`, with its matrix `X` on the subsample.
 construct_smooths <- function(spec, sample, settings) {
-  if (!is.null(spec$id)) {
-    abort("unsupported", "`{spec$label}` has an `id`, which is not supported.")
-  }
   variables <- smooth_variables(spec, sample)
+  check_columns(least_columns(spec, variables), paste0("`", spec$label, "`"))
   shares <- NULL
   # Nothing in a random effect depends on how often a cell occurs, so one row of each is enough.
   if (inherits(spec, "re.smooth.spec") && all(vapply(variables, is.factor, TRUE))) {
-    check_columns(prod(vapply(variables, nlevels, 0L)), paste0("`", spec$label, "`"))
     cells <- Reduce(function(cell, x) cell * nlevels(x) + as.integer(x) - 1, variables, 0)
     distinct <- which(!duplicated(cells))
     shares <- list(
@@ -64,8 +60,11 @@ construct_smooths <- function(spec, sample, settings) {
     )
     sample <- take_rows(sample, distinct)
   }
+  pooled <- spec$pooled
+  spec$pooled <- NULL
   smooths <- blaming(paste0("`", spec$label, "` cannot be built"), mgcv::smoothCon(
-    spec, sample, settings$knots,
+    spec, pooled %||% sample, settings$knots,
+    n = nrow(sample), dataX = if (!is.null(pooled)) sample,
     absorb.cons = TRUE, scale.penalty = settings$control$scalePenalty,
     null.space.penalty = settings$select, sparse.cons = -1, modCon = 2
   ))
@@ -75,6 +74,18 @@ construct_smooths <- function(spec, sample, settings) {
     )
   }
   lapply(smooths, `[[<-`, "shares", shares)
+}
+
+# A bound that is known before mgcv spends time and memory on a smooth.
+least_columns <- function(spec, variables) {
+  numeric_bases <- Filter(
+    function(basis) !inherits(basis, "re.smooth.spec") && !all(
+      vapply(variables[basis$term], is.factor, TRUE)
+    ),
+    spec$margin %||% list(spec)
+  )
+  sizes <- vapply(numeric_bases, function(basis) max(basis$bs.dim[1], 3), 0)
+  prod(sizes, vapply(Filter(is.factor, variables), nlevels, 0L))
 }
 
 # A smooth's covariates and `by` variable, under the names that it knows them by.
@@ -102,11 +113,4 @@ coefficient_names <- function(smooth) paste0(smooth$label, ".", seq_len(ncol(smo
 
 column_means <- function(smooth) {
   if (is.null(smooth$shares)) colMeans(smooth$X) else drop(smooth$shares$weights %*% smooth$X)
-}
-
-# The smooth as a fitted model holds it.
-finish_smooth <- function(smooth, parameters) {
-  smooth[c("X", "Xp", "shares")] <- NULL
-  smooth[names(parameters)] <- parameters
-  smooth
 }

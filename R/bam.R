@@ -5,14 +5,15 @@
 #' step that grows with the number of rows runs on the current [back end][d_backend].
 #'
 #' @section What is supported:
-#' * Families: `gaussian()`, `binomial()` and `poisson()` run on the device. Other families that
-#'   [glm()] accepts, such as `Gamma()` and the quasi families, work through their R functions.
-#' * Terms: parametric terms, `s()`, `te()`, `ti()` and `t2()`, with numeric and factor `by`.
+#' * Families: `gaussian()`, `binomial()` and `poisson()` run on the device. The other families of
+#'   [glm()], and mgcv's `negbin()`, `Tweedie()`, `nb()`, `tw()`, `betar()` and `scat()`, work
+#'   through their R functions, so that part of their fit runs at R's speed.
+#' * Terms: parametric terms, `s()`, `te()`, `ti()` and `t2()`, with `by`, `id` and `fx`.
 #'   One-dimensional cubic bases (`tp`, `ts`, `cr`, `cs`, `cc`, `ps`, `cp`, `bs`), their tensor
 #'   products and `re` take a few numbers for each row. Any other basis is evaluated by mgcv and
 #'   held as dense columns.
 #'
-#' Extended families such as `nb()`, smooths with an `id`, and the arguments marked below are an
+#' `ocat()`, `ziP()`, families with several linear predictors and the arguments marked below are an
 #' error of class `gpublas_error_unsupported`. So is a model of more than 32,768 columns, where a
 #' spline counts with its B-splines.
 #'
@@ -22,6 +23,9 @@
 #' * Rows of weight zero do not count as observations.
 #' * A fit that stops at `maxit` has `converged = FALSE` and gives a warning.
 #' * Of aliased unpenalised coefficients the later ones are zero, as in [lm()].
+#' * A family object that is used for two fits is changed by neither.
+#' * The scale of `nb()`, `betar()` and `scat()` counts as known, as in [mgcv::gam()], so their
+#'   smooths have chi-squared tests.
 #' * Character columns are fitted as factors.
 #'
 #' @param formula A formula with a response; see [mgcv::formula.gam].
@@ -45,8 +49,17 @@
 #' @param nthreads A whole number of CPU threads; see [d_threads()].
 #' @param drop.unused.levels `FALSE` to keep factor levels that no row has.
 #' @param gc.level,use.chol,samfrac Ignored: they only tune mgcv's own implementation.
-#' @param min.sp,paraPen,rho,AR.start,discrete,cluster,coef,G,fit,drop.intercept,in.out,nei Not
-#'   supported: any value but the default is an error.
+#' @param paraPen A list of penalties on parametric terms, named by term; see [mgcv::gam.models].
+#' @param discrete A flag or a number, which changes nothing: no covariate is rounded. Numbers
+#'   therefore differ a little from those of `bam(discrete = TRUE)`.
+#' @param drop.intercept `TRUE` to remove the intercept after factors have been coded.
+#' @param in.out A list of starting values: `sp` for the estimated smoothing parameters, and
+#'   `scale`.
+#' @param fit `FALSE` to return the model set up but not fitted.
+#' @param G The result of `fit = FALSE`, to fit without repeating the set-up. Its `y`, `w` and
+#'   `offset` may be replaced by others for the same rows. `sp`, `scale`, `gamma`, `control`,
+#'   `in.out` and `nthreads` still apply; the arguments that describe the model are not used.
+#' @param min.sp,rho,AR.start,cluster,coef,nei Not supported: any value but the default is an error.
 #' @param ... Must be empty.
 #' @return A [mgcv::gamObject] of class `c("d_bam", "bam", "gam", "glm", "lm")`, on which mgcv's
 #'   `summary()`, `plot()`, `predict()`, `anova()` and `AIC()` work. It holds only R data. Its field
@@ -71,29 +84,32 @@ d_bam <- function(formula, family = stats::gaussian(), data = list(), weights = 
   # nolint end
   call <- match.call()
   refuse_unsupported(call, environment())
-  family <- as_family(family, parent.frame())
-  settings <- list(
-    control = check_control(control), select = check_flag(select), knots = check_knots(knots),
-    scale = known_scale(check_number(scale), family), gamma = check_number(gamma, positive = TRUE),
-    sp = sp, chunk_size = check_count(chunk.size, min = 1)
-  )
   old_threads <- d_threads(check_count(nthreads[1], "nthreads", min = 1, max = most_threads))
   on.exit(d_threads(old_threads))
-
-  rows <- model_rows(formula, data, call, na.action, check_flag(drop.unused.levels))
-  response <- model_response(rows$frame, family, settings$scale)
-  model <- set_up_model(rows, settings)
-  estimates <- run_engine(rows, response, model, settings)
-  result <- assemble_bam(estimates, rows, response, model, settings)
-  result$call <- call
-  warn_about_fit(result)
-  result
+  settings <- list(
+    control = check_control(control), select = check_flag(select), knots = check_list(knots),
+    gamma = check_number(gamma, positive = TRUE), chunk_size = check_count(chunk.size, min = 1),
+    para_pen = check_list(paraPen),
+    drop_intercept = check_flag(drop.intercept %||% FALSE, "drop.intercept"),
+    start = check_start(in.out)
+  )
+  if (!is_number(discrete)) {
+    check_flag(discrete)
+  }
+  prefit <- if (is.null(G)) {
+    family <- as_family(family, parent.frame())
+    family$drop.intercept <- if (settings$drop_intercept) TRUE # predict.gam() looks for it here
+    rows <- model_rows(formula, data, call, na.action, check_flag(drop.unused.levels))
+    new_prefit(rows, family, settings, call)
+  } else {
+    check_prefit(G)
+  }
+  prefit$sp <- sp %||% prefit$sp
+  prefit$scale <- if (check_number(scale) != 0) scale else prefit$scale
+  if (check_flag(fit)) fit_prefit(prefit, settings) else prefit
 }
 
-unsupported_arguments <- c(
-  "method", "min.sp", "paraPen", "rho", "discrete", "cluster", "coef", "G", "fit",
-  "drop.intercept", "in.out", "nei"
-)
+unsupported_arguments <- c("method", "min.sp", "rho", "cluster", "coef", "nei")
 
 refuse_unsupported <- function(call, arguments) {
   defaults <- formals(d_bam)
@@ -113,35 +129,16 @@ refuse_unsupported <- function(call, arguments) {
 }
 
 check_control <- function(control) {
-  if (!is.list(control)) {
-    abort_expecting("control", "a list", control)
-  }
+  control <- as.list(check_list(control))
   control <- blaming("`control` is not valid", do.call(mgcv::gam.control, control))
   check_number(control$epsilon, "control$epsilon", positive = TRUE)
   check_count(control$maxit, "control$maxit", min = 1, max = .Machine$integer.max)
   control
 }
 
-check_knots <- function(knots) {
-  if (!is.null(knots) && !is.list(knots)) {
-    abort_expecting("knots", "a list", knots)
+check_start <- function(start) {
+  if (!is.null(check_list(start, "in.out")[["scale"]])) {
+    check_number(start$scale, "in.out$scale", positive = TRUE)
   }
-  knots
-}
-
-# 0 if the scale is estimated.
-known_scale <- function(scale, family) {
-  if (scale == 0) as.double(family$family %in% c("binomial", "poisson")) else max(scale, 0)
-}
-
-warn_about_fit <- function(fit) {
-  if (!fit$converged) {
-    warn("The fit did not converge in {fit$iter} iteration{?s}. Raise `control$maxit`.")
-  }
-  if (fit$family$family == "binomial") {
-    means <- column_range(fit$fitted.values)
-    if (min(means[1], 1 - means[2]) < 10 * .Machine$double.eps) {
-      warn("Some fitted probabilities are numerically 0 or 1: the terms separate the responses.")
-    }
-  }
+  start
 }

@@ -35,3 +35,10 @@ match_choice <- function(x, choices, name = deparse(substitute(x))) {
   }
   match(x, choices)
 }
+
+check_list <- function(x, name = deparse(substitute(x))) {
+  if (!is.null(x) && !is.list(x)) {
+    abort_expecting(name, "a list", x)
+  }
+  x
+}

@@ -71,16 +71,31 @@ the binomial and Poisson, and otherwise estimated.}
 \item{sp}{A numeric vector with one smoothing parameter for each of the model's. Negative ones
 are estimated.}
 
-\item{min.sp, paraPen, rho, AR.start, discrete, cluster, coef, G, fit, drop.intercept, in.out, nei}{Not
-supported: any value but the default is an error.}
+\item{min.sp, rho, AR.start, cluster, coef, nei}{Not supported: any value but the default is an error.}
+
+\item{paraPen}{A list of penalties on parametric terms, named by term; see \link[mgcv:gam.models]{mgcv::gam.models}.}
 
 \item{chunk.size}{A whole number: how many rows the bases are built from, drawn as \code{bam()} does.}
+
+\item{discrete}{A flag or a number, which changes nothing: no covariate is rounded. Numbers
+therefore differ a little from those of \code{bam(discrete = TRUE)}.}
 
 \item{nthreads}{A whole number of CPU threads; see \code{\link[=d_threads]{d_threads()}}.}
 
 \item{gc.level, use.chol, samfrac}{Ignored: they only tune mgcv's own implementation.}
 
 \item{drop.unused.levels}{\code{FALSE} to keep factor levels that no row has.}
+
+\item{G}{The result of \code{fit = FALSE}, to fit without repeating the set-up. Its \code{y}, \code{w} and
+\code{offset} may be replaced by others for the same rows. \code{sp}, \code{scale}, \code{gamma}, \code{control},
+\code{in.out} and \code{nthreads} still apply; the arguments that describe the model are not used.}
+
+\item{fit}{\code{FALSE} to return the model set up but not fitted.}
+
+\item{drop.intercept}{\code{TRUE} to remove the intercept after factors have been coded.}
+
+\item{in.out}{A list of starting values: \code{sp} for the estimated smoothing parameters, and
+\code{scale}.}
 
 \item{...}{Must be empty.}
 }
@@ -97,15 +112,16 @@ step that grows with the number of rows runs on the current \link[=d_backend]{ba
 \section{What is supported}{
 
 \itemize{
-\item Families: \code{gaussian()}, \code{binomial()} and \code{poisson()} run on the device. Other families that
-\code{\link[=glm]{glm()}} accepts, such as \code{Gamma()} and the quasi families, work through their R functions.
-\item Terms: parametric terms, \code{s()}, \code{te()}, \code{ti()} and \code{t2()}, with numeric and factor \code{by}.
+\item Families: \code{gaussian()}, \code{binomial()} and \code{poisson()} run on the device. The other families of
+\code{\link[=glm]{glm()}}, and mgcv's \code{negbin()}, \code{Tweedie()}, \code{nb()}, \code{tw()}, \code{betar()} and \code{scat()}, work
+through their R functions, so that part of their fit runs at R's speed.
+\item Terms: parametric terms, \code{s()}, \code{te()}, \code{ti()} and \code{t2()}, with \code{by}, \code{id} and \code{fx}.
 One-dimensional cubic bases (\code{tp}, \code{ts}, \code{cr}, \code{cs}, \code{cc}, \code{ps}, \code{cp}, \code{bs}), their tensor
 products and \code{re} take a few numbers for each row. Any other basis is evaluated by mgcv and
 held as dense columns.
 }
 
-Extended families such as \code{nb()}, smooths with an \code{id}, and the arguments marked below are an
+\code{ocat()}, \code{ziP()}, families with several linear predictors and the arguments marked below are an
 error of class \code{gpublas_error_unsupported}. So is a model of more than 32,768 columns, where a
 spline counts with its B-splines.
 }
@@ -118,6 +134,9 @@ includes it, as in \code{\link[=glm]{glm()}}.
 \item Rows of weight zero do not count as observations.
 \item A fit that stops at \code{maxit} has \code{converged = FALSE} and gives a warning.
 \item Of aliased unpenalised coefficients the later ones are zero, as in \code{\link[=lm]{lm()}}.
+\item A family object that is used for two fits is changed by neither.
+\item The scale of \code{nb()}, \code{betar()} and \code{scat()} counts as known, as in \code{\link[mgcv:gam]{mgcv::gam()}}, so their
+smooths have chi-squared tests.
 \item Character columns are fitted as factors.
 }
 }

@@ -16,6 +16,19 @@ gam_models <- list(
       family = stats::binomial(), data = gpublas::nyc_flights
     )
   },
+  # The same with an effect for each aircraft: about 4,300 coefficients.
+  aircraft = function(n) {
+    model <- gam_models$flights(n)
+    model$formula <- stats::update(model$formula, ~ . + s(tailnum, bs = "re"))
+    model
+  },
+  # 77 coefficients of default thin plate splines.
+  additive = function(n) {
+    data <- uniform_covariates(n)
+    data$y <- stats::rnorm(n, 2 * sin(pi * data$x0) + exp(2 * data$x1) + peaks(data$x2), 2)
+    formula <- stats::reformulate(sprintf("s(x%d, k = 20)", 0:3), "y")
+    list(formula = formula, family = stats::gaussian(), data = data)
+  },
   # 1,012 coefficients: a surface, a curve for each of 8 groups, and 700 random intercepts.
   panel = function(n) {
     data <- uniform_covariates(n)

@@ -31,7 +31,7 @@ RuntimeInfo runtime_info();
 
 Choice backend_choice();
 // Neither touches CUDA: a choice that cannot be met fails in current_backend().
-void choose_backend(Choice choice);
+void choose_backend(Choice value);
 void choose_device(int index);
 int chosen_device();
 int visible_devices();

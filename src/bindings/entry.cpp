@@ -1,7 +1,5 @@
 #include "bindings/entry.h"
 
-#include <R_ext/Visibility.h>
-
 #include <array>
 #include <new>
 #include <vector>
@@ -65,13 +63,11 @@ bool register_entry(const char* name, DL_FUNC function, int arity) {
   return true;
 }
 
-extern "C" attribute_visible void R_init_gpublas(DllInfo* library) {
+void register_entries(DllInfo* library) {
   std::vector<R_CallMethodDef> table = entries();
   table.push_back({nullptr, nullptr, 0});
   R_registerRoutines(library, nullptr, table.data(), nullptr, nullptr);
   R_useDynamicSymbols(library, FALSE);
-  register_mirror_classes(library);
-  set_collector([](Collection depth) { call_r("collect_garbage", depth == Collection::full); });
 }
 
 }  // namespace bindings

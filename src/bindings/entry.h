@@ -22,6 +22,7 @@ Rcpp::RObject call_r(const char* name, const Arguments&... arguments) {
 SEXP allocate_vector(SEXPTYPE type, Index length);
 
 bool register_entry(const char* name, DL_FUNC function, int arity);
+void register_entries(DllInfo* library);
 
 template <auto kFunction>
 struct Entry;

@@ -23,8 +23,16 @@ gam::RemlSpec read_reml(const List& reml) {
 
 gam::FitControl read_control(const List& control) {
   const Rcpp::Function start = control["starting_parameters"];
-  return {control["linear"], control["epsilon"], control["maxit"], control["starting_scale"],
-          [start](const Doubles& diagonal) { return as<Doubles>(start(diagonal)); }};
+  gam::FitControl result{control["linear"],
+                         control["epsilon"],
+                         control["maxit"],
+                         control["starting_scale"],
+                         [start](const Doubles& diagonal) { return as<Doubles>(start(diagonal)); },
+                         {}};
+  if (SEXP update = field(control, "update_family"); update != R_NilValue) {
+    result.update_family = [function = Rcpp::Function(update)](double scale) { function(scale); };
+  }
+  return result;
 }
 
 List write_reml(const gam::RemlOptimum& reml) {

@@ -55,7 +55,8 @@ void Operands::add(blas::Output& operand, SEXP given) {
   last_output_ = given;
 }
 
-SEXP Operands::result() const {
+SEXP Operands::finish() const {
+  for (const blas::Output* output : outputs_) output->write_back();
   if (last_output_ != R_NilValue) return last_output_;
   return make_handle(outputs_.back()->array);
 }

@@ -63,7 +63,7 @@ class Operands {
   void add(Scalar& /*scalar*/, SEXP /*given*/) {}
 
   void separate() const { blas::separate(inputs_, outputs_); }
-  SEXP result() const;
+  SEXP finish() const;
 
  private:
   std::vector<blas::Input*> inputs_;
@@ -107,7 +107,7 @@ struct Routine<kRoutine, kMixing> {
     operands.separate();
     if constexpr (std::is_void_v<Result>) {
       std::apply(kRoutine, arguments);
-      return operands.result();
+      return operands.finish();
     } else {
       return Rf_ScalarReal(std::apply(kRoutine, arguments));
     }

@@ -56,11 +56,7 @@ Index Input::order() const {
 
 Array Input::contiguous() const {
   if (array.contiguous()) return array;
-  if (writable_) {
-    fail(Fault::argument, "`", name, "` is written as a vector, so it cannot be a view with gaps ",
-         "between its columns: it has ", array.rows, " of its parent's ", array.ld, " rows.");
-  }
-  return dense::clone(array, array.type);
+  return packed_ = dense::clone(array, array.type);
 }
 
 AnyVector Input::vector(Increment increment, Index size, const char* reason) const {
@@ -82,8 +78,8 @@ std::string Input::describe(Trans trans) const {
               shape.rows(trans), " x ", shape.cols(trans));
 }
 
-Output::Output(Array value, const char* label) : Input(std::move(value), label) {
-  writable_ = true;
+void Output::write_back() const {
+  if (packed_.storage) dense::copy(packed_, array);
 }
 
 Target::Target(Backend& backend, DataType type, const char* label)

@@ -67,7 +67,7 @@ struct Input {
   std::string describe(Trans trans = Trans::no) const;
 
  protected:
-  bool writable_ = false;
+  mutable Array packed_;  // the copy that contiguous() has made, if any
 };
 
 // An input that may be NULL.
@@ -78,7 +78,10 @@ struct Optional : Input {
 
 // An operand that is written, and perhaps read.
 struct Output : Input {
-  Output(Array value, const char* label);
+  using Input::Input;
+
+  // Call this after the routine: it may have written to a copy without gaps.
+  void write_back() const;
 };
 
 // An output that is allocated if the caller gave none.

@@ -73,6 +73,10 @@ class Fitter {
 
       const double before = sums_.deviance;
       step_towards(optimum.point.solution, iteration == 1);
+      if (control_.update_family) {
+        control_.update_family(scale_);
+        sums_ = rows_.at(coefficients());
+      }
       const double change =
           std::fabs(sums_.deviance - before) / (scale_ / 10 + std::fabs(sums_.deviance));
       converged = settled && optimum.converged && change < control_.epsilon;

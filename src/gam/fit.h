@@ -16,6 +16,8 @@ struct FitControl {
   double starting_scale = 0;
   // The free log smoothing parameters to start a search from, given the diagonal of X'WX.
   std::function<std::vector<double>(const std::vector<double>&)> starting_parameters;
+  // If given, estimates the family's own parameters at the means of the last pass and this scale.
+  std::function<void(double)> update_family;
 };
 
 struct Fit {

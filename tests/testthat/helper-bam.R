@@ -66,7 +66,9 @@ expect_matches_bam <- function(...) {
 
   testthat::expect_true(fit$converged)
   testthat::expect_identical(names(coef(fit)), names(coef(reference)))
-  sp <- if (length(reference$smooth) > 0) unlist(lapply(reference$smooth, `[[`, "sp"))
+  parametric <- reference$sp[!grepl("(", names(reference$sp), fixed = TRUE)]
+  own <- unlist(lapply(reference$smooth, `[[`, "sp"))
+  sp <- c(-parametric, own[!duplicated(names(own))])
   sp[sp < 0] <- reference$sp
   testthat::expect_lt(distance(if (length(sp) > 0) fit_by(quote(d_bam), sp = sp) else fit), 1e-4)
 

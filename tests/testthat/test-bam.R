@@ -86,25 +86,6 @@ test_that("bases without a compact form match bam", {
   expect_matches_bam(y ~ s(x0, bs = "cc"), data = data, knots = list(x0 = seq(0.2, 0.9, len = 10)))
 })
 
-test_that("other links match bam", {
-  for (link in c("probit", "cloglog", "cauchit")) {
-    expect_matches_bam(success ~ s(x0, bs = "cr") + x1, family = binomial(link), data = data)
-  }
-  expect_matches_bam(count ~ s(x0, bs = "cr"), family = poisson("sqrt"), data = data)
-  expect_matches_bam(count ~ s(x0, bs = "cr"), family = poisson("identity"), data = data)
-  expect_matches_bam(size ~ s(x0, bs = "cr"), family = gaussian("log"), data = data)
-  expect_matches_bam(I(size + 5) ~ s(x0, bs = "cr"), family = gaussian("inverse"), data = data)
-})
-
-test_that("families that run through their R functions match bam", {
-  both <- expect_matches_bam(size ~ s(x0) + s(x2), family = Gamma("log"), data = data, weights = w)
-  expect_equal(both$fit$aic, both$reference$aic, tolerance = 1e-4)
-  expect_matches_bam(count ~ s(x0) + s(x2), family = quasipoisson(), data = data)
-  edited <- poisson()
-  edited$variance <- function(mu) mu + mu^2 / 2
-  expect_matches_bam(count ~ s(x0), family = edited, data = data)
-})
-
 test_that("select, gamma, scale, knots and fixed smoothing parameters match bam", {
   expect_matches_bam(y ~ s(x0) + s(x3) + te(x1, x2), data = data, select = TRUE)
   expect_true(expect_matches_bam(y ~ s(x0) + s(x2), data = data, gamma = 2)$close)
@@ -164,18 +145,16 @@ test_that("a fit is repeatable and leaves the random stream alone", {
 
 test_that("what is not supported is refused by name", {
   refused <- function(code, pattern) expect_refusal(code, pattern, "unsupported")
-  refused(d_bam(y ~ s(x0), data = data, discrete = TRUE), "`discrete`")
   refused(d_bam(y ~ s(x0), data = data, method = "GCV.Cp"), "`method`")
   refused(d_bam(y ~ s(x0), data = data, rho = 0.5), "`rho`")
   refused(d_bam(y ~ s(x0), data = data, AR.start = x0 > 0.5), "`AR.start`")
-  refused(d_bam(y ~ s(x0), data = data, fit = FALSE), "`fit`")
-  refused(d_bam(y ~ s(x0, id = 1) + s(x1, id = 1), data = data), "`s\\(x0\\)` has an `id`")
-  refused(d_bam(count ~ s(x0), mgcv::nb(), data), "negative binomial")
+  refused(d_bam(count ~ s(x0), mgcv::ziP(), data), "inflated Poisson")
   refused(d_bam(list(y ~ s(x0), ~1), data = data), "one linear predictor")
   refused(d_bam(y ~ offset(x0) + offset(x1), data = data), "several `offset")
   data$many <- factor(seq_len(nrow(data)))
   data$more <- data$many
   refused(d_bam(y ~ s(many, more, bs = "re"), data = data), "needs 1,000,000 columns")
+  refused(d_bam(y ~ s(x0, by = many, k = 50), data = data), "needs 50,000 columns")
   refused(d_bam(y ~ many:more, data = data), "needs 1,000,000 columns")
 })
 

@@ -39,7 +39,16 @@ test_that("rows of one matrix are separate vectors", {
   x <- d_setMatrix(matrix(1:6, 2))
   d_swap(d_view(x, 1), d_view(x, 2), incy = -1)
   expect_identical(d_getMatrix(x), rbind(c(6, 4, 2), c(5, 3, 1)))
-  expect_identical(d_asum(d_view(d_setMatrix(matrix(1:9, 3)), 1:2, 2:3)), 4 + 5 + 7 + 8)
+})
+
+test_that("a block of a matrix is read and written as the vector of its elements", {
+  x <- d_setMatrix(matrix(1:9, 3))
+  block <- d_view(x, 1:2, 2:3)
+  expect_identical(d_asum(block), 4 + 5 + 7 + 8)
+  d_scal(block, 10, incx = 3)
+  expect_identical(d_getVector(x), c(1, 2, 3, 40, 5, 6, 7, 80, 9))
+  d_gemv(diag(4), block, block, beta = 1)
+  expect_identical(d_getVector(x), c(1, 2, 3, 80, 10, 6, 14, 160, 9))
 })
 
 test_that("bad operands are named, and nothing is written or leaked", {
@@ -72,7 +81,6 @@ test_that("bad operands are named, and nothing is written or leaked", {
     show_error(d_axpy(quote(stop("run")), x))
     show_error(d_scal(whole, 2))
     show_error(d_scal(x, incx = 0.5))
-    show_error(d_scal(d_view(square, 1:2, 1:2)))
     show_error(d_swap(x, x))
     show_error(d_rotm(x, d_view(square, 1), 5:1))
     show_error(d_geam(a, a, transb = "T"))

@@ -9,7 +9,7 @@ configure <- function(arguments = character(), ...) {
     file.path(copy, c("configure", "src/Makevars.in"))
   )
   withr::local_dir(copy)
-  withr::local_envvar(c(R_HOME = R.home(), ...))
+  withr::local_envvar(c(R_HOME = R.home(), LD_PRELOAD = NA, ...))
   output <- suppressWarnings(system2("./configure", arguments, stdout = TRUE, stderr = TRUE))
   list(output = paste(output, collapse = "\n"), failed = !is.null(attr(output, "status")))
 }

@@ -95,3 +95,21 @@ test_that("a fault that poisons the CUDA context says that R must restart", {
   expect_match(output[1:3], "R must be restarted")
   expect_identical(output[4], "6")
 })
+
+test_that("a GPU that is visible but unusable gives one warning, and the CPU runs", {
+  skip_if_not(on_gpu(), "needs a GPU")
+  skip_if(nzchar(Sys.getenv("GPUBLAS_TEST_SANITIZER")), "the fault is deliberate")
+  # The driver must compile the kernels from PTX, and may not.
+  output <- run_r(
+    GPUBLAS_BACKEND = "auto", CUDA_FORCE_PTX_JIT = "1", CUDA_DISABLE_PTX_JIT = "1",
+    withCallingHandlers(
+      writeLines(paste(d_asum(1:2), d_asum(1:3), d_info()$backend)),
+      gpublas_warning = function(warning) {
+        writeLines(conditionMessage(warning))
+        invokeRestart("muffleWarning")
+      }
+    )
+  )
+  expect_match(output[1], "A GPU is visible but cannot be used.*CUDA: ")
+  expect_identical(output[-1], "3 6 cpu")
+})

@@ -1,0 +1,72 @@
+# A model that is set up but not yet fitted. Users may replace its `y`, `w` and `offset`.
+
+new_prefit <- function(rows, family, settings, call) {
+  frame <- rows$frame
+  offset <- blaming("`offset` is not valid", stats::model.offset(frame))
+  structure(
+    list(
+      y = frame[[1]], w = stats::model.weights(frame), offset = offset, family = family, scale = 0,
+      rows = rows, model = set_up_model(rows, settings), call = call
+    ),
+    class = "d_bam_prefit"
+  )
+}
+
+check_prefit <- function(prefit) {
+  if (!inherits(prefit, "d_bam_prefit")) {
+    abort_expecting("G", "the result of `d_bam(fit = FALSE)`", prefit)
+  }
+  frame <- prefit$rows$frame
+  for (name in c("y", if (!is.null(prefit[["w"]])) "w", if (!is.null(prefit$offset)) "offset")) {
+    x <- prefit[[name]]
+    if (!is.atomic(x) || NROW(x) != nrow(frame) || anyNA(x) || any(is.infinite(x))) {
+      abort_expecting(paste0("G$", name), paste(nrow(frame), "finite values"), x)
+    }
+  }
+  prefit$rows$frame[[1]] <- prefit$y
+  prefit
+}
+
+#' @export
+print.d_bam_prefit <- function(x, ...) {
+  cat("A model of", x$model$count, "coefficients on", nrow(x$rows$frame), "rows, for d_bam(G = )\n")
+  invisible(x)
+}
+
+fit_prefit <- function(prefit, settings) {
+  rows <- prefit$rows
+  settings$scale <- known_scale(prefit$scale, prefit$family)
+  given <- list(y = prefit$y, weights = prefit[["w"]], offset = prefit$offset)
+  response <- model_response(
+    given, names(rows$frame)[1], independent_copy(prefit$family), settings$scale
+  )
+  model <- with_parameters(prefit$model, prefit[["sp"]])
+  estimates <- run_engine(rows, response, model, settings)
+  fit <- assemble_bam(estimates, rows, response, model, settings)
+  if (is_extended(fit$family)) {
+    fit <- finish_extended(fit, 0 %in% fit$assign)
+  }
+  fit$call <- prefit$call
+  warn_about_fit(fit)
+  fit
+}
+
+# 0 if the scale is estimated.
+known_scale <- function(scale, family) {
+  if (is_extended(family) && !isTRUE(family$scale < 0)) {
+    return(family$scale %||% 1)
+  }
+  if (scale == 0) as.double(family$family %in% c("binomial", "poisson")) else max(scale, 0)
+}
+
+warn_about_fit <- function(fit) {
+  if (!fit$converged) {
+    warn("The fit did not converge in {fit$iter} iteration{?s}. Raise `control$maxit`.")
+  }
+  if (fit$family$family == "binomial") {
+    means <- column_range(fit$fitted.values)
+    if (min(means[1], 1 - means[2]) < 10 * .Machine$double.eps) {
+      warn("Some fitted probabilities are numerically 0 or 1: the terms separate the responses.")
+    }
+  }
+}
