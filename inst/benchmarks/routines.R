@@ -67,3 +67,19 @@ blas_routines <- function(n, n3) {
 routine_values <- function(n) {
   list(a = pattern(n^2, 1) / n, x = pattern(n^2, 2), out = pattern(n^2, 3))
 }
+
+# Calls row(name, case, run, tolerance) for each routine in each precision, on fresh operands.
+time_routines <- function(routines, host_values, row) {
+  rows <- list()
+  for (type in c("double", "float")) {
+    values <- lapply(host_values, d_setVector, type)
+    for (name in names(routines)) {
+      operands <- Map(shaped, values, routines[[name]]$shapes, type)
+      run <- as.function(list(routines[[name]]$call), list2env(operands))
+      case <- paste(name, type)
+      rows[[case]] <- row(name, case, run, c(double = 1e-9, float = 1e-3)[[type]])
+      lapply(operands, d_free)
+    }
+  }
+  do.call(rbind, rows)
+}

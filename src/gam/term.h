@@ -41,7 +41,7 @@ struct TermSpec {
 
 class Term {
  public:
-  Term(Backend& backend, RowData& data, Index rows, const std::vector<MarginSpec>& margins);
+  Term(Backend& backend, RowData& data, Index rows, const std::vector<MarginSpec>& specs);
 
   const TermLayout& layout() const { return layout_; }
 

@@ -24,21 +24,13 @@ time_base <- function(routine) {
 }
 base <- lapply(Filter(function(routine) !is.null(routine$base), routines), time_base)
 
-rows <- list()
-for (type in c("double", "float")) {
-  values <- lapply(host_values, d_setVector, type)
-  for (name in names(routines)) {
-    operands <- Map(shaped, values, routines[[name]]$shapes, type)
-    run <- as.function(list(routines[[name]]$call), list2env(operands))
-    peer <- base[[if (name %in% names(base)) name else full_counterparts[[name]]]]
-    difference <- if (name %in% names(base)) abs(checksum(run()) / peer$checksum - 1) else NA
-    case <- paste(name, type)
-    tolerance <- if (name %in% names(base)) c(double = 1e-9, float = 1e-3)[[type]] else NA
-    rows[[case]] <- result_row(
-      case, median_seconds(run), "base R", peer$seconds, 1, difference, tolerance
-    )
-    lapply(operands, d_free)
-  }
-}
+results <- time_routines(routines, host_values, function(name, case, run, tolerance) {
+  same <- name %in% names(base)
+  peer <- base[[if (same) name else full_counterparts[[name]]]]
+  difference <- if (same) abs(checksum(run()) / peer$checksum - 1) else NA
+  result_row(
+    case, median_seconds(run), "base R", peer$seconds, 1, difference, if (same) tolerance else NA
+  )
+})
 d_backend(old_backend)
-do.call(rbind, rows)
+results
