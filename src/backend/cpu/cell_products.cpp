@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "backend/cpu/backend.h"
-#include "backend/cpu/policy.h"
+#include "backend/cpu/loops.h"
 #include "core/buffer.h"
 #include "core/threads.h"
 
@@ -46,8 +46,8 @@ struct Operand {
 
 // kRun is the run length where that is known when compiling, and otherwise 0.
 template <Index kRun>
-GPUBLAS_VECTORISED void scatter(Operand outer, Operand inner, const double* weights, Index first,
-                                Index end, Index ld, double* block) {
+void scatter(Operand outer, Operand inner, const double* weights, Index first, Index end, Index ld,
+             double* block) {
   const Index run = kRun == 0 ? run_length(inner.layout) : kRun;
   const Index outer_width = outer.layout.width();
   const Index inner_width = inner.layout.width();
@@ -109,9 +109,15 @@ class ScatterProducts final : public CellProducts {
     double* block = sums_.data() + slice.place;
     std::fill_n(block, pair.size, 0.0);
     const Index run = run_length(terms_[pair.inner]);
-    const auto kernel = run == 1 ? scatter<1> : run == 4 ? scatter<4> : scatter<0>;
-    kernel({terms_[pair.outer], tiles[pair.outer]}, {terms_[pair.inner], tiles[pair.inner]},
-           weights, slice.first, slice.end, pair.ld, block);
+    const Operand outer{terms_[pair.outer], tiles[pair.outer]};
+    const Operand inner{terms_[pair.inner], tiles[pair.inner]};
+    vectorised([=] {
+      if (run == 1)
+        return scatter<1>(outer, inner, weights, slice.first, slice.end, pair.ld, block);
+      if (run == 4)
+        return scatter<4>(outer, inner, weights, slice.first, slice.end, pair.ld, block);
+      scatter<0>(outer, inner, weights, slice.first, slice.end, pair.ld, block);
+    });
   }
 
   void fold(const Slice& slice, MatrixView<double> gram) const {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "backend/cpu/backend.h"
-#include "backend/cpu/policy.h"
+#include "backend/cpu/loops.h"
 #include "core/threads.h"
 #include "kernels/catalogue.h"
 
@@ -11,7 +11,7 @@ namespace {
 
 // The kernel is passed by value so that its writes cannot alias its own fields.
 template <typename Kernel>
-GPUBLAS_VECTORISED void run_range(const Kernel kernel, Index rows, Index first, Index end) {
+void run_range(const Kernel kernel, Index rows, Index first, Index end) {
   Index i = first % rows;
   for (Index j = first / rows; j * rows < end; ++j, i = 0) {
     for (const Index stop = std::min(rows, end - j * rows); i < stop; ++i) kernel(i, j);
@@ -26,7 +26,8 @@ void add(Sums& total, const Sums& part) {
 
 void for_each(Index rows, Index cols, const MapKernel& kernel) {
   parallel_ranges(rows * cols, kGrain, [&](Index first, Index end) {
-    std::visit([&](const auto& body) { run_range(body, rows, first, end); }, kernel.any);
+    std::visit([&](const auto& body) { vectorised([=] { run_range(body, rows, first, end); }); },
+               kernel.any);
   });
 }
 

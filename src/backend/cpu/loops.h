@@ -10,9 +10,25 @@
 
 namespace gpublas::cpu {
 
+#if defined(__x86_64__) && defined(__GNUC__)
+// R compiles for the oldest x86-64, so a hot loop gets a second copy. GCC 13 crashes on the
+// target_clones attribute in templates, so the choice between the two is made by hand.
+template <typename Body>
+#ifndef __clang__
+__attribute__((optimize("O3")))
+#endif
+__attribute__((target("avx2,fma"), flatten)) auto
+with_avx2(const Body body) {
+  return body();
+}
+#endif
+
 // Runs `body`, and all that it calls, with the widest instructions that the processor has.
 template <typename Body>
-GPUBLAS_VECTORISED auto vectorised(const Body body) {
+auto vectorised(const Body body) {
+#if defined(__x86_64__) && defined(__GNUC__)
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return with_avx2(body);
+#endif
   return body();
 }
 

@@ -3,15 +3,6 @@
 
 #include "core/types.h"
 
-// R compiles for the oldest x86-64. A hot loop gets a second copy for AVX2 and FMA, which the
-// loader picks where the processor has them.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
-#define GPUBLAS_VECTORISED \
-  __attribute__((target_clones("arch=x86-64-v3", "default"), flatten, optimize("O3")))
-#else
-#define GPUBLAS_VECTORISED
-#endif
-
 namespace gpublas::cpu {
 
 // Elements in one task: some tens of microseconds of work, against a few to hand it out.
