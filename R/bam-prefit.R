@@ -16,15 +16,18 @@ check_prefit <- function(prefit) {
   if (!inherits(prefit, "d_bam_prefit")) {
     abort_expecting("G", "the result of `d_bam(fit = FALSE)`", prefit)
   }
-  frame <- prefit$rows$frame
-  for (name in c("y", if (!is.null(prefit[["w"]])) "w", if (!is.null(prefit$offset)) "offset")) {
-    x <- prefit[[name]]
-    if (!is.atomic(x) || NROW(x) != nrow(frame) || anyNA(x) || any(is.infinite(x))) {
-      abort_expecting(paste0("G$", name), paste(nrow(frame), "finite values"), x)
-    }
+  optional <- Filter(Negate(is.null), prefit[c("w", "offset")])
+  for (name in c("y", names(optional))) {
+    check_row_values(prefit[[name]], nrow(prefit$rows$frame), paste0("G$", name))
   }
   prefit$rows$frame[[1]] <- prefit$y
   prefit
+}
+
+check_row_values <- function(x, rows, name) {
+  if (!is.atomic(x) || NROW(x) != rows || anyNA(x) || any(is.infinite(x))) {
+    abort_expecting(name, paste(rows, "finite values"), x)
+  }
 }
 
 #' @export

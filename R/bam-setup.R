@@ -78,12 +78,9 @@ construct_smooths <- function(spec, sample, settings) {
 
 # A bound that is known before mgcv spends time and memory on a smooth.
 least_columns <- function(spec, variables) {
-  numeric_bases <- Filter(
-    function(basis) !inherits(basis, "re.smooth.spec") && !all(
-      vapply(variables[basis$term], is.factor, TRUE)
-    ),
-    spec$margin %||% list(spec)
-  )
+  numeric_bases <- Filter(x = spec$margin %||% list(spec), function(basis) {
+    !inherits(basis, "re.smooth.spec") && !all(vapply(variables[basis$term], is.factor, TRUE))
+  })
   sizes <- vapply(numeric_bases, function(basis) max(basis$bs.dim[1], 3), 0)
   prod(sizes, vapply(Filter(is.factor, variables), nlevels, 0L))
 }

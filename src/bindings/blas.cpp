@@ -23,7 +23,7 @@ constexpr Packing kPacked = Packing::packed;
     Strict<blas::scal>::add("scal", "x", "alpha", "incx"),
     Strict<blas::axpy>::add("axpy", "x", "y", "alpha", "incx", "incy"),
     Strict<blas::copy>::add("copy", "x", "y", "incx", "incy"),
-    Strict<blas::swap>::add("swap", "x", "y", "incx", "incy"),
+    Strict<blas::exchange>::add("swap", "x", "y", "incx", "incy"),
     Strict<blas::rot>::add("rot", "x", "y", "c", "s", "incx", "incy"),
     Strict<blas::rotm>::add("rotm", "x", "y", "param", "incx", "incy"),
     Strict<blas::gemv>::add("gemv", "a", "x", "y", "alpha", "beta", "trans", "incx", "incy"),

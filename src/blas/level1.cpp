@@ -62,7 +62,7 @@ void copy(In x, Out y, Increment incx, Increment incy) {
   with_pair(x, incx, y, incy, [](auto on, auto& u, auto& v) { on->copy(u, v); });
 }
 
-void swap(Out x, Out y, Increment incx, Increment incy) {
+void exchange(Out x, Out y, Increment incx, Increment incy) {
   with_pair(x, incx, y, incy, [](auto on, auto& u, auto& v) {
     on.backend.for_each(u.size, 1, kernels::Swap<decltype(on.round(0))>{u, v});
   });

@@ -18,7 +18,7 @@ double find(In x, Increment incx);  // from 1, or 0 for none
 void scal(Out x, double alpha, Increment incx);
 void axpy(In x, Out y, double alpha, Increment incx, Increment incy);
 void copy(In x, Out y, Increment incx, Increment incy);
-void swap(Out x, Out y, Increment incx, Increment incy);
+void exchange(Out x, Out y, Increment incx, Increment incy);
 void rot(Out x, Out y, double c, double s, Increment incx, Increment incy);
 void rotm(Out x, Out y, Rotation h, Increment incx, Increment incy);
 

@@ -16,7 +16,7 @@ constexpr int kEarlyNewtonSteps = 3;
 constexpr double kSettled = 2e-3;
 // A residual sum of squares below this share of r'Wr has lost too many digits to cancellation.
 constexpr double kCancelled = 1e-4;
-constexpr int kMostHalvings = 6;
+constexpr int kMostHalvingsToLower = 6;
 constexpr int kMostHalvingsToValid = 30;
 
 class Fitter {
@@ -111,7 +111,8 @@ class Fitter {
       sums_ = {};
       sums_ = rows_.at(coefficients());
       const bool lower = sums_.deviance + solution.roughness(fraction) <= objective + slack;
-      if (std::isfinite(sums_.deviance) && (first || lower || halving >= kMostHalvings)) return;
+      if (std::isfinite(sums_.deviance) && (first || lower || halving >= kMostHalvingsToLower))
+        return;
       fraction /= 2;
     }
     fail(Fault::numeric,

@@ -8,6 +8,9 @@
 namespace gpublas::cpu {
 
 template <typename T>
+bool tall_gram(const Gram<T>& job);
+
+template <typename T>
 class Level1 : public Blas<T> {
  public:
   using typename Blas<T>::VectorIn;
@@ -59,7 +62,7 @@ class Level3 final : public Level2<T> {
             MatrixOut c) override;
   void dgmm(Side side, MatrixIn a, VectorIn x, MatrixOut c) override;
 
-  bool fused_gram(const Gram<T>& job) override;
+  bool fused_gram(const Gram<T>& job) override { return tall_gram(job); }
 };
 
 }  // namespace gpublas::cpu

@@ -74,7 +74,7 @@ void sum_slice(const Gram<T>& job, Index first, Index end, double* left, double*
 }  // namespace
 
 template <typename T>
-bool Level3<T>::fused_gram(const Gram<T>& job) {
+bool tall_gram(const Gram<T>& job) {
   const Index widest = job.weighted() ? kWidestWeightedGram : kWidestGram;
   if (job.depth() < kLeastGramDepth || std::max(job.c.rows, job.c.cols) > widest) return false;
 
@@ -104,7 +104,7 @@ bool Level3<T>::fused_gram(const Gram<T>& job) {
   return true;
 }
 
-template bool Level3<double>::fused_gram(const Gram<double>&);
-template bool Level3<float>::fused_gram(const Gram<float>&);
+template bool tall_gram(const Gram<double>&);
+template bool tall_gram(const Gram<float>&);
 
 }  // namespace gpublas::cpu
