@@ -1,7 +1,4 @@
-# Families that run through their R functions: those of glm() that are not compiled, and mgcv's
-# extended families, whose own parameters are estimated given the means.
-
-is_extended <- function(family) inherits(family, "extended.family")
+# Families that are not compiled, and run through their R functions.
 
 # An extended family keeps its parameters in its functions' environment. Each fit gets its own.
 independent_copy <- function(family) {
@@ -31,15 +28,12 @@ initialise_in_r <- function(response, family, name) {
     etastart = NULL, start = NULL
   ))
   blaming(paste0("`", name, "` does not suit the family"), {
-    if (is.function(family$preinitialize)) {
-      first <- family$preinitialize(scope$y, family)
-      scope$y <- first[["y"]] %||% scope$y
-      if (!is.null(first$Theta)) family$putTheta(first$Theta)
-    }
+    scope$y <- preinitialise(scope$y, family)
     eval(family$initialize, scope)
   })
   list(
-    y = scope$y, weights = as.double(scope$weights), offset = response$offset, start = scope$mustart
+    y = row_numbers(scope$y, name), weights = as.double(scope$weights), offset = response$offset,
+    start = scope$mustart
   )
 }
 
@@ -63,21 +57,18 @@ row_derivatives <- function(family, y, mu, weights) {
 
 # The family seam of src/gam/family.h. `first` is a block's first row.
 r_family <- function(family, response) {
-  estimates <- is_extended(family) && family$n.theta > 0
-  seen <- new.env()
   block <- function(first, eta) {
     rows <- first - 1 + seq_along(eta)
     y <- response$y[rows]
     weights <- response$weights[rows]
     mu <- family$linkinv(eta)
-    if (estimates) {
-      assign(format(first, scientific = FALSE), mu, seen)
-    }
     valid <- all((family$valideta %||% is.finite)(eta), (family$validmu %||% is.finite)(mu))
     deviances <- if (isTRUE(valid)) row_deviances(family, y, mu, weights) else NaN
     list(y = y, weights = weights, mu = mu, deviances = deviances)
   }
   list(
+    parameters = function() as.double(if (isTRUE(family$n.theta > 0)) family$getTheta()),
+    set_parameters = family$putTheta,
     start = function(first, count) family$linkfun(response$start[first - 1 + seq_len(count)]),
     linearise = function(first, eta) {
       rows <- block(first, eta)
@@ -95,38 +86,47 @@ r_family <- function(family, response) {
       rows <- block(first, eta)
       list(means = rows$mu, residuals = sign(rows$y - rows$mu) * sqrt(pmax(rows$deviances, 0)))
     },
-    update = if (estimates) {
-      function(scale) {
-        blocks <- mget(names(seen)[order(as.double(names(seen)))], seen)
-        estimate_theta(family, response, unlist(blocks, use.names = FALSE), scale)
-      }
-    }
+    loss = function(first, eta, scale) theta_loss(family, block(first, eta), scale)
   )
 }
 
-# Maximises the likelihood, the saturated one less deviance / (2 scale), over the family's
-# parameters.
-estimate_theta <- function(family, response, mu, scale) {
+# Minus the log likelihood, which is deviance / (2 scale) less the saturated one, to second order in
+# the family's parameters.
+theta_loss <- function(family, rows, scale) {
+  theta <- family$getTheta()
+  own <- seq_along(theta)
+  hessian <- matrix(0, length(theta), length(theta))
+  used <- rows$weights > 0
+  if (!any(used)) {
+    return(list(value = 0, gradient = 0 * theta, hessian = hessian))
+  }
+  saturated <- family$ls(rows$y[used], rows$weights[used], theta, scale)
+  parts <- family$Dd(rows$y[used], rows$mu[used], theta, rows$weights[used], 2)
+  hessian[lower.tri(hessian, diag = TRUE)] <- colSums(as.matrix(parts$Dth2))
+  hessian[upper.tri(hessian)] <- t(hessian)[upper.tri(hessian)]
+  list(
+    value = sum(rows$deviances) / (2 * scale) - saturated$ls,
+    gradient = colSums(as.matrix(parts$Dth)) / (2 * scale) - saturated$lsth1[own],
+    hessian = hessian / (2 * scale) - as.matrix(saturated$lsth2)[own, own, drop = FALSE]
+  )
+}
+
+aic_in_r <- function(response, means, scale, deviance) {
+  family <- response$family
   used <- response$weights > 0
-  y <- response$y[used]
-  mu <- mu[used]
-  weights <- response$weights[used]
-  saturated <- function(theta) family$ls(y, weights, theta, scale)
-  loss <- function(theta) {
-    sum(family$dev.resids(y, mu, weights, theta)) / (2 * scale) - saturated(theta)$ls
+  if (family$family != "gaussian") {
+    deviance <- scale * sum(response$weights)
   }
-  gradient <- function(theta) {
-    slopes <- colSums(as.matrix(family$Dd(y, mu, theta, weights, 1)$Dth))
-    slopes / (2 * scale) - saturated(theta)$lsth1[seq_along(theta)]
+  aic <- family$aic %||% function(...) NA_real_
+  if (is_extended(family)) {
+    aic(response$y[used], means[used], family$getTheta(), response$weights[used], deviance)
+  } else {
+    aic(response$y[used], 1, means[used], response$weights[used], deviance)
   }
-  # The bounds keep a parameter that runs to infinity from overflowing on the way.
-  start <- family$getTheta()
-  best <- stats::nlminb(start, loss, gradient, lower = start - 4, upper = start + 4)
-  family$putTheta(best$par)
 }
 
 # What an extended family reports in its own way.
-finish_extended <- function(fit, intercept) {
+finish_in_r <- function(fit, intercept) {
   family <- fit$family
   if (is.function(family$postproc)) {
     own <- family$postproc(

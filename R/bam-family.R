@@ -1,6 +1,25 @@
-# Families and responses. The order of these two lists is that of the enums in src/kernels/.
-compiled_distributions <- c("gaussian", "binomial", "poisson")
-compiled_links <- c("identity", "log", "logit", "probit", "cloglog", "cauchit", "sqrt", "inverse")
+# Recognises the families that the C++ core has compiled.
+
+# The order of these two lists is that of the enums in src/kernels/.
+distributions <- c(
+  "gaussian", "binomial", "poisson", "gamma", "inverse_gaussian", "negative_binomial", "tweedie",
+  "beta", "scaled_t", "ordered", "zero_inflated"
+)
+link_kinds <- c("identity", "log", "logit", "probit", "cloglog", "cauchit", "inverse", "power")
+
+# Calls that make each stock family, named by its distribution.
+stock_families <- alist(
+  gaussian = stats::gaussian(), binomial = stats::binomial(), poisson = stats::poisson(),
+  gamma = stats::Gamma(), inverse_gaussian = stats::inverse.gaussian(),
+  binomial = stats::quasibinomial(), poisson = stats::quasipoisson(), gaussian = stats::quasi(),
+  binomial = stats::quasi(variance = "mu(1-mu)"), poisson = stats::quasi(variance = "mu"),
+  gamma = stats::quasi(variance = "mu^2"), inverse_gaussian = stats::quasi(variance = "mu^3"),
+  negative_binomial = mgcv::nb(), negative_binomial = mgcv::negbin(1), tweedie = mgcv::tw(),
+  tweedie = mgcv::Tweedie(1.5), beta = mgcv::betar(), scaled_t = mgcv::scat(),
+  ordered = mgcv::ocat(R = 3), zero_inflated = mgcv::ziP()
+)
+
+is_extended <- function(family) inherits(family, "extended.family")
 
 as_family <- function(family, envir) {
   given <- family
@@ -11,11 +30,8 @@ as_family <- function(family, envir) {
   if (is.function(family)) {
     family <- blaming("`family` is not valid", family())
   }
-  # The families with a `predict` function, ocat and ziP among them, do not model a mean.
-  if (inherits(family, "general.family") || (is_extended(family) && !is.null(family$predict))) {
-    abort(
-      "unsupported", "The family {family$family[1]} is not supported. `mgcv::bam()` may fit it."
-    )
+  if (inherits(family, "general.family")) {
+    abort("unsupported", "The family {family$family[1]} needs `mgcv::gam()`.")
   }
   parts <- c(
     "linkfun", "linkinv", "mu.eta", "dev.resids", if (is_extended(family)) "Dd" else "variance"
@@ -26,116 +42,90 @@ as_family <- function(family, envir) {
   family
 }
 
-# A family object may have been edited, so its name alone proves nothing.
-is_compiled <- function(family) {
-  if (!family$family %in% compiled_distributions || !family$link %in% compiled_links) {
-    return(FALSE)
-  }
-  stock <- getExportedValue("stats", family$family)(stats::make.link(family$link))
-  parts <- c("linkinv", "mu.eta", "variance", "dev.resids", "aic")
-  identical(lapply(family[parts], body), lapply(stock[parts], body))
+same_code <- function(one, other, parts) {
+  code <- function(x) lapply(parts, function(part) if (is.function(x[[part]])) body(x[[part]]))
+  identical(code(one), code(other))
 }
 
-# `y`, `weights` and `offset` as doubles (NULL for ones and zeros), the number of `observations`,
-# and the family as the C++ core reads it.
-model_response <- function(given, name, family, scale) {
-  response <- list(
-    y = given$y, weights = row_numbers(given$weights, "weights"),
-    offset = row_numbers(given$offset, "offset")
+# The family as the C++ core reads it, or NULL if it must run through its R functions. An object may
+# have been edited, so its name proves nothing.
+compiled_family <- function(family) {
+  parts <- c("variance", "dev.resids", "aic", if (is_extended(family)) c("Dd", "ls", "getTheta"))
+  found <- Position(function(call) same_code(family, eval(call), parts), stock_families)
+  link <- compiled_link(family)
+  if (is.na(found) || is.null(link)) {
+    return(NULL)
+  }
+  name <- names(stock_families)[found]
+  parameters <- family_parameters(family, name)
+  if (name == "tweedie" && !is_extended(family) && parameters$theta %in% 1:2) {
+    return(NULL)
+  }
+  c(list(name = name, distribution = match(name, distributions)), link, parameters)
+}
+
+compiled_link <- function(family) {
+  parts <- c("linkfun", "linkinv", "mu.eta")
+  stock <- c(link_kinds[-length(link_kinds)], "sqrt", "1/mu^2")
+  named <- isTRUE(family$link %in% stock)
+  if (!same_code(family, if (named) stats::make.link(family$link) else stats::power(0.3), parts)) {
+    return(NULL)
+  }
+  kind <- if (named && family$link %in% link_kinds) family$link else "power"
+  list(link = match(kind, link_kinds), exponent = if (kind == "power") log2(family$linkfun(2)) else 1)
+}
+
+# As in src/gam/compiled_family.h. An extended family's bounds are its values at infinity.
+family_parameters <- function(family, distribution) {
+  if (!is_extended(family)) {
+    theta <- as.double(switch(distribution,
+      negative_binomial = family$getTheta()[1],
+      tweedie = log2(family$variance(2))
+    ))
+    return(list(theta = theta, lower = theta - Inf, upper = theta + Inf, estimated = FALSE))
+  }
+  theta <- as.double(family$getTheta())
+  on.exit(family$putTheta(theta))
+  limit <- function(end) {
+    family$putTheta(theta + end)
+    if (distribution == "ordered") exp(theta + end) else family$getTheta(TRUE)
+  }
+  list(theta = theta, lower = limit(-Inf), upper = limit(Inf), estimated = family$n.theta > 0)
+}
+
+# How mgcv names an extended family once its parameters are known.
+fitted_label <- function(family, distribution) {
+  opening <- switch(distribution,
+    negative_binomial = "Negative Binomial(",
+    tweedie = "Tweedie(p=",
+    beta = "Beta regression(",
+    scaled_t = "Scaled t(",
+    ordered = "Ordered Categorical(",
+    zero_inflated = "Zero inflated Poisson("
   )
-  check_bounds(response$weights, "weights", 0, Inf)
-  compiled <- is_compiled(family)
-  if (!compiled) {
-    response <- initialise_in_r(response, family, name)
-  } else if (family$family == "binomial") {
-    response <- binomial_response(response, name)
+  values <- round(family$getTheta(TRUE), if (distribution == "ordered") 2 else 3)
+  if (distribution == "scaled_t" && values[1] > 999) {
+    values[1] <- Inf
   }
-  response$y <- row_numbers(response$y, name)
-  if (compiled && family$family == "poisson") {
-    check_bounds(response$y, name, 0, Inf)
-  }
-  response$observations <- length(response$y) - sum(response$weights == 0)
-  if (response$observations < 2) {
-    abort("argument", "`weights` must be positive in at least 2 rows.")
-  }
-  if (scale == 0 || family$family == "gaussian") {
-    response$variance <- stats::var(response$y)
-    if (scale == 0 && response$variance == 0) {
-      abort("argument", "`{name}` is constant, so its scale cannot be estimated.")
-    }
-  }
-  c(response, list(
-    family = family, compiled = compiled,
-    engine_family = if (compiled) compiled_family(family, response) else r_family(family, response)
-  ))
-}
-
-row_numbers <- function(x, name) {
-  if (!is.null(x) && (!is_plain(x) || NCOL(x) > 1)) {
-    abort_expecting(name, "a numeric vector", x)
-  }
-  if (!is.null(x)) as.double(x)
-}
-
-check_bounds <- function(x, name, lower, upper) {
-  outside <- if (!is.null(x)) Filter(function(end) end < lower || end > upper, column_range(x))
-  if (length(outside) > 0) {
-    abort(
-      "argument", "`{name}` must be",
-      if (upper == Inf) "at least {lower}," else "from {lower} to {upper},",
-      "but it holds {outside[1]}."
-    )
-  }
-}
-
-# Proportions, with the numbers of trials in the weights.
-binomial_response <- function(response, name) {
-  y <- response$y
-  if (is.factor(y)) {
-    y <- as.integer(y) != 1
-  } else if (NCOL(y) == 2) {
-    check_bounds(y, name, 0, Inf)
-    trials <- as.double(y[, 1] + y[, 2])
-    y <- ifelse(trials > 0, y[, 1] / trials, 0)
-    response$weights <- (response$weights %||% 1) * trials
-  }
-  whole <- !is.double(y) && is.null(response$weights)
-  response$y <- row_numbers(y, name)
-  check_bounds(response$y, name, 0, 1)
-  if (!whole) {
-    successes <- response$y * (response$weights %||% 1)
-    if (any(abs(successes - round(successes)) > 1e-3)) {
-      warn("`{name}` times the weights is not a whole number of successes.")
-    }
-  }
-  response
-}
-
-compiled_family <- function(family, response) {
-  list(
-    distribution = match(family$family, compiled_distributions),
-    link = match(family$link, compiled_links), smallest_start = sqrt(response$variance %||% 0) / 100
-  )
+  paste0(opening, paste(values, collapse = ","), ")")
 }
 
 # Minus twice the log likelihood, plus 2 if the family has a scale: what `family$aic` returns.
-family_aic <- function(response, rows, scale) {
+family_aic <- function(response, rows, scale, deviance) {
+  family <- response$family
+  if (is.null(response$compiled)) {
+    return(aic_in_r(response, rows$means, scale, deviance))
+  }
+  if (startsWith(family$family, "quasi")) {
+    return(NA_real_)
+  }
   n <- response$observations
-  gaussian <- response$family$family == "gaussian"
-  if (response$compiled) {
-    scale_part <- if (gaussian) n * (log(2 * pi * rows$deviance / n) + 1) + 2 else 0
-    return(scale_part - 2 * rows$log_likelihood)
-  }
-  used <- response$weights > 0
-  deviance <- if (gaussian) rows$deviance else scale * sum(response$weights)
-  aic <- response$family$aic %||% function(...) NA_real_
-  if (is_extended(response$family)) {
-    return(
-      aic(
-        response$y[used], rows$means[used], response$family$getTheta(), response$weights[used],
-        deviance
-      )
-    )
-  }
-  aic(response$y[used], 1, rows$means[used], response$weights[used], deviance)
+  scale_part <- switch(response$compiled$name,
+    gaussian = n * (log(2 * pi * deviance / n) + 1) + 2,
+    inverse_gaussian = sum(response$weights %||% n) * (log(2 * pi * scale) + 1) + 2,
+    gamma = ,
+    tweedie = 2,
+    0
+  )
+  scale_part - 2 * rows$log_likelihood
 }

@@ -7,12 +7,7 @@ split_formula <- function(formula) {
   if (!inherits(formula, "formula") || length(formula) != 3) {
     abort_expecting("formula", "a formula with a response", formula)
   }
-  split <- blaming("`formula` is not valid", {
-    if (length(attr(stats::terms(formula), "offset")) > 1) {
-      abort("unsupported", "`formula` has several `offset()` terms. Add them up in one.")
-    }
-    interpret_formula(formula)
-  })
+  split <- blaming("`formula` is not valid", interpret_formula(with_one_offset(formula)))
   # mgcv pastes `by` into a formula, where an operator would take the other terms as its operand.
   for (smooth in split$smooth.spec) {
     if (grepl("^[^(`]*[-+*/^<>=!&|%:]", smooth$by)) {
@@ -22,6 +17,21 @@ split_formula <- function(formula) {
     }
   }
   split
+}
+
+# mgcv would keep only the first.
+with_one_offset <- function(formula) {
+  terms <- stats::terms(formula)
+  offsets <- as.list(attr(terms, "variables"))[attr(terms, "offset") + 1]
+  if (length(offsets) < 2) {
+    return(formula)
+  }
+  add <- function(parts) Reduce(function(sum, part) call("+", sum, part), parts)
+  formula[[3]] <- add(c(
+    as.double(attr(terms, "intercept")), lapply(attr(terms, "term.labels"), str2lang),
+    call("offset", add(lapply(offsets, `[[`, 2)))
+  ))
+  formula
 }
 
 # mgcv parses the names of variables as code, so one such as `wind speed` passes through it under a

@@ -1,19 +1,27 @@
 # The rows of a model: its frame, free of missing values, and summaries of its variables. The
 # user's columns are not copied unless rows or levels must go.
 
-model_rows <- function(formula, data, call, na_action, drop_levels) {
+# `per_row` is a named list of expressions that are found like the variables.
+model_rows <- function(formula, data, per_row, na_action, drop_levels) {
   split <- split_formula(formula)
   if (is.matrix(data)) {
     data <- as.data.frame(data)
   }
-  frame_call <- call[c(1, match(c("subset", "weights", "offset"), names(call), 0))]
-  frame_call[[1]] <- quote(stats::model.frame)
-  frame_call[c("formula", "data", "na.action")] <- list(split$fake.formula, quote(data), NULL)
+  if (!is.null(per_row$AR.start)) {
+    per_row$AR.start <- as.call(list(number_series, per_row$AR.start))
+  }
+  frame_call <- as.call(
+    c(quote(stats::model.frame), split$fake.formula, quote(data), per_row, list(na.action = NULL))
+  )
   frame <- blaming("The model's variables cannot be gathered", eval(frame_call))
 
   frame <- drop_missing_rows(frame, na_action)
   if (nrow(frame) < 2) {
     abort("argument", "A model needs at least 2 complete rows, and the data have {nrow(frame)}.")
+  }
+  if (!is.null(frame[["(AR.start)"]])) {
+    frame[["(AR.start)"]] <- first_of_series(frame[["(AR.start)"]])
+    attr(attr(frame, "terms"), "dataClasses")[["(AR.start)"]] <- "logical"
   }
   frame <- tidy_factors(frame, split$smooth.spec, drop_levels)
   list(
@@ -128,7 +136,7 @@ parametric_terms <- function(formula, frame) {
   all_terms <- attr(frame, "terms")
   positions <- match_variables(terms, frame)
   classes <- attr(all_terms, "dataClasses")
-  extras <- which(names(classes) %in% c("(weights)", "(offset)"))
+  extras <- which(names(classes) %in% c("(weights)", "(offset)", "(AR.start)"))
   structure(
     terms,
     predvars = attr(all_terms, "predvars")[c(1, positions + 1)],

@@ -1,9 +1,9 @@
 # Smoothing parameters, and the penalties in the form of src/gam/penalty.h.
 
 # Adds a model's `parameters` and `penalties`, and tells each smooth which parameters are its own.
-with_parameters <- function(model, sp) {
+with_parameters <- function(model, sp, least_sp) {
   penalised <- c(model$parametric$penalised, model$smooths)
-  model$parameters <- smoothing_parameters(penalised, sp)
+  model$parameters <- with_floors(smoothing_parameters(penalised, sp), least_sp)
   penalised <- Map(penalised, model$parameters$by_term, f = function(term, own) {
     replace(term, names(own), own)
   })
@@ -22,7 +22,7 @@ smoothing_parameters <- function(terms, sp) {
   own <- vapply(links, ncol, 0L) * (leader == seq_along(terms))
   owner <- rep(seq_along(terms), own)
   labels <- lapply(terms, penalty_names)
-  values <- check_sp(sp %||% rep(-1, sum(own)), sum(own), "sp")
+  values <- check_numbers(sp %||% rep(-1, sum(own)), sum(own), "sp")
   names(values) <- unlist(Map(utils::head, labels, own))
 
   all_links <- matrix(0, sum(counts), sum(own))
@@ -33,7 +33,7 @@ smoothing_parameters <- function(terms, sp) {
       abort("argument", "`{terms[[i]]$label}` has more penalties than the first with its `id`.")
     }
     if (own[i] > 0 && !is.null(terms[[i]][["sp"]])) {
-      values[columns] <- check_sp(terms[[i]]$sp, own[i], paste0(terms[[i]]$label, "$sp"))
+      values[columns] <- check_numbers(terms[[i]]$sp, own[i], paste0(terms[[i]]$label, "$sp"))
     }
     lines <- sum(counts[seq_len(i - 1)]) + seq_len(counts[i])
     all_links[lines, columns[seq_len(ncol(links[[i]]))]] <- links[[i]]
@@ -48,16 +48,21 @@ smoothing_parameters <- function(terms, sp) {
   )
 }
 
+# `floors` are added to the multipliers, so they make active a penalty that is fixed at zero.
+with_floors <- function(parameters, floors) {
+  count <- length(parameters$active)
+  parameters$floors <- check_numbers(floors %||% numeric(count), count, "min.sp")
+  check_bounds(if (count > 0) parameters$floors, "min.sp", 0, Inf)
+  revived <- !parameters$active & parameters$floors > 0
+  parameters$links[revived, ] <- 0
+  parameters$offsets[revived] <- log(.Machine$double.xmin)
+  parameters$active[revived] <- TRUE
+  parameters
+}
+
 penalty_names <- function(smooth) {
   count <- length(smooth$S)
   if (count < 2) rep(smooth$label, count) else paste0(smooth$label, names(smooth$S) %||% 1:count)
-}
-
-check_sp <- function(sp, count, name) {
-  if (!is.numeric(sp) || length(sp) != count || !all(is.finite(sp))) {
-    abort_expecting(name, paste("a finite numeric vector of length", count), sp)
-  }
-  as.double(sp)
 }
 
 # For each smooth with an active penalty: its `first` coefficient, those `matrices` and their
@@ -134,7 +139,7 @@ penalty_root <- function(penalty, rank) {
 # criterion can have several minima, and the same start finds the same one.
 starting_rule <- function(penalties, links, offsets, given) {
   if (!is.null(given)) {
-    given <- check_sp(given, ncol(links), "in.out$sp")
+    given <- check_numbers(given, ncol(links), "in.out$sp")
     check_bounds(given, "in.out$sp", .Machine$double.xmin, Inf)
     return(function(diagonal) log(given))
   }

@@ -43,11 +43,20 @@ fit_prefit <- function(prefit, settings) {
   response <- model_response(
     given, names(rows$frame)[1], independent_copy(prefit$family), settings$scale
   )
-  model <- with_parameters(prefit$model, prefit[["sp"]])
+  if (settings$rho != 0) {
+    response$starts <- series_starts(rows$frame[["(AR.start)"]], response)
+    check_columns(2 * sum(vapply(prefit$model$terms, term_columns, 0)), "With `rho`, the model")
+  }
+  model <- with_parameters(prefit$model, prefit[["sp"]], prefit[["min.sp"]])
   estimates <- run_engine(rows, response, model, settings)
+  if (length(estimates$theta) > 0) {
+    response$family$putTheta(estimates$theta)
+  }
   fit <- assemble_bam(estimates, rows, response, model, settings)
-  if (is_extended(fit$family)) {
-    fit <- finish_extended(fit, 0 %in% fit$assign)
+  if (is_extended(fit$family) && is.null(response$compiled)) {
+    fit <- finish_in_r(fit, 0 %in% fit$assign)
+  } else if (is_extended(fit$family)) {
+    fit$family$family <- fitted_label(fit$family, response$compiled$name)
   }
   fit$call <- prefit$call
   warn_about_fit(fit)

@@ -1,22 +1,33 @@
 # Assembles the core's results into the list that mgcv's methods expect.
 
 assemble_bam <- function(fit, rows, response, model, settings) {
-  estimates <- coefficient_fields(fit, model)
+  smoothing <- smoothing_fields(fit, model$parameters)
+  estimates <- coefficient_fields(fit, model, settings$method)
   n <- response$observations
-  free <- ncol(model$parameters$links) > 0
-  scale <- if (free) fit$reml$scale else fit$posterior$scale
-  aic <- family_aic(response, fit$rows, scale)
-  method <- if (free) "fREML" else "REML"
+  likelihood <- likelihood_fields(fit, response, settings, !is.null(rows$frame[["(AR.start)"]]))
+  free <- length(smoothing$sp) > 0
+  method <- switch(settings$method,
+    fREML = if (free) "fREML" else "REML",
+    GCV.Cp = if (settings$scale == 0) "GCV" else "UBRE",
+    settings$method
+  )
+  optimizer <- switch(method,
+    fREML = c("perf", "newton"),
+    GCV = ,
+    UBRE = "magic",
+    c("outer", "newton")
+  )
+  score <- criterion_score(fit, response, model, likelihood$aic, settings)
   result <- c(
-    estimates, smoothing_fields(fit, model$parameters), row_fields(fit$rows, response),
-    structure_fields(rows, model),
+    estimates, smoothing, row_fields(fit$rows, response), structure_fields(rows, model),
     list(
-      sig2 = scale, scale = scale, scale.estimated = settings$scale == 0, family = response$family,
-      df.null = n, df.residual = n - sum(estimates$edf), aic = aic + 2 * sum(estimates$edf),
-      rank = fit$rank, method = method, optimizer = c("perf", "newton"),
-      gcv.ubre = stats::setNames(reml_score(fit, response, model, aic, settings$gamma), method),
+      sig2 = fit$scale, scale = fit$scale, scale.estimated = settings$scale == 0,
+      family = response$family, df.null = n, df.residual = n - sum(estimates$edf),
+      aic = likelihood$aic + 2 * sum(estimates$edf), std.rsd = likelihood$whitened,
+      rank = fit$rank, method = method, optimizer = optimizer,
+      gcv.ubre = stats::setNames(score, if (settings$method == "GCV.Cp") "GCV.Cp" else method),
       iter = fit$iterations, converged = fit$converged, boundary = FALSE, data = NA,
-      control = settings$control, AR1.rho = 0, backend = fit$backend,
+      control = settings$control, AR1.rho = settings$rho, backend = fit$backend,
       # gpublas loads mgcv only at need. R loads a namespace with any saved object that refers to
       # it, so a fit that is read from a file finds its methods.
       namespace = asNamespace("mgcv")
@@ -25,79 +36,51 @@ assemble_bam <- function(fit, rows, response, model, settings) {
   structure(Filter(Negate(is.null), result), class = c("d_bam", "bam", "gam", "glm", "lm"))
 }
 
-# Beyond the linear model, the working model's likelihood gives way to that of the data.
-reml_score <- function(fit, response, model, aic, gamma) {
-  working <- is_linear(response$family) || !is.finite(aic)
-  score <- if (working) fit$reml$value else aic / (2 * gamma) + fit$reml$prior_part
-  score + sum(log(abs(diag(model$parametric$orthogonaliser %||% diag(0)))))
+# The `aic` without its degrees of freedom, and any `whitened` residuals. As in bam, the AIC counts
+# the first row as a start only if `AR.start` is given.
+likelihood_fields <- function(fit, response, settings, marked) {
+  if (settings$rho == 0) {
+    return(list(aic = family_aic(response, fit$rows, fit$scale, fit$rows$deviance)))
+  }
+  whitened <- whiten(fit$rows$residuals, settings$rho, response$starts)
+  aic <- family_aic(response, fit$rows, fit$scale, sum(whitened^2))
+  followers <- sum(!response$starts) + !marked
+  list(aic = aic - 2 * whitening_log_det(settings$rho, followers), whitened = whitened)
 }
 
-# The covariance of the free log smoothing parameters. Flat directions have no variance.
-parameter_covariance <- function(hessian, count) {
-  if (count == 0) {
-    return(matrix(0, 0, 0))
+# Beyond the linear model, a likelihood score takes the data's likelihood for the working model's.
+criterion_score <- function(fit, response, model, aic, settings) {
+  if (settings$method == "GCV.Cp") {
+    return(fit$search$score)
   }
-  parts <- eigen(hessian, symmetric = TRUE)
-  curved <- parts$values > 0
-  crossprod(t(parts$vectors[seq_len(count), curved, drop = FALSE]) / sqrt(parts$values[curved]))
-}
-
-coefficient_fields <- function(fit, model) {
-  posterior <- fit$posterior
-  links <- model$parameters$links[model$parameters$active, , drop = FALSE]
-  fields <- list(
-    coefficients = fit$coefficients, Vp = posterior$bayesian, Ve = posterior$frequentist,
-    R = posterior$root, db.drho = posterior$sensitivity %*% links,
-    V.sp = parameter_covariance(fit$reml$hessian, ncol(links))
-  )
-  fields <- undo_orthogonalisation(fields, model$parametric)
-  names(fields$coefficients) <- model$names
-  fields$edf <- stats::setNames(posterior$edf, model$names)
-  fields$edf1 <- posterior$edf1
-  if (ncol(links) == 0) {
-    return(fields[setdiff(names(fields), c("db.drho", "V.sp"))])
+  score <- if (!is_linear(response$family) && is.finite(aic)) {
+    aic / (2 * settings$gamma) + fit$search$prior_part
+  } else {
+    fit$search$score - whitening_log_det(settings$rho, sum(!(response$starts %||% TRUE)))
   }
-  # To first order, uncertain smoothing parameters add J V J' to the covariance.
-  spread <- fields$db.drho %*% fields$V.sp
-  fields$Vc <- fields$Vp + tcrossprod(spread, fields$db.drho)
-  pulled <- crossprod(fields$R, fields$R %*% fields$db.drho)
-  edf2 <- posterior$edf + rowSums(spread * pulled) / posterior$scale
-  fields$edf2 <- if (sum(edf2) > sum(fields$edf1)) fields$edf1 else edf2
-  fields
-}
-
-# The core's coefficients for the dense parametric columns are U times the user's.
-undo_orthogonalisation <- function(fields, parametric) {
-  u <- parametric$orthogonaliser
-  if (is.null(u)) {
-    return(fields)
-  }
-  dense <- parametric$dense_columns
-  fields$coefficients[dense] <- backsolve(u, fields$coefficients[dense])
-  fields$db.drho[dense, ] <- backsolve(u, fields$db.drho[dense, , drop = FALSE])
-  fields$R[, dense] <- fields$R[, dense, drop = FALSE] %*% u
-  for (name in c("Vp", "Ve")) {
-    lines <- backsolve(u, fields[[name]][dense, , drop = FALSE])
-    corner <- backsolve(u, t(lines[, dense, drop = FALSE]))
-    lines[, dense] <- (corner + t(corner)) / 2
-    fields[[name]][dense, ] <- lines
-    fields[[name]][, dense] <- t(lines)
-  }
-  fields
+  integrated <- if (settings$method != "ML") model$parametric$orthogonaliser
+  score + sum(log(abs(diag(integrated %||% diag(0)))))
 }
 
 smoothing_fields <- function(fit, parameters) {
-  reml <- fit$reml
-  free <- reml$parameters[seq_len(ncol(parameters$links))]
+  search <- fit$search
+  free <- search$parameters[seq_len(ncol(parameters$links))]
   full <- exp(drop(parameters$links %*% free) + parameters$offsets) * parameters$active
   outcome <- if (fit$converged) "full convergence" else "iteration limit reached"
   list(
     sp = stats::setNames(exp(free), parameters$free_names),
     full.sp = if (!identical(full, exp(free))) stats::setNames(full, parameters$names),
-    outer.info = list(conv = outcome, iter = reml$steps, grad = reml$gradient, hess = reml$hessian),
-    mgcv.conv = list(iter = reml$steps, message = outcome)
+    outer.info = list(
+      conv = outcome, iter = search$steps, grad = search$gradient, hess = search$hessian
+    ),
+    mgcv.conv = list(
+      iter = search$steps, message = outcome, fully.converged = fit$converged,
+      rms.grad = sqrt(mean(search$gradient^2)), hess.pos.def = is_positive(search$hessian)
+    )
   )
 }
+
+is_positive <- function(x) nrow(x) == 0 || all(eigen(x, TRUE, only.values = TRUE)$values > 0)
 
 row_fields <- function(rows, response) {
   n <- length(response$y)

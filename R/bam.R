@@ -91,7 +91,7 @@ d_bam <- function(formula, family = stats::gaussian(), data = list(), weights = 
     gamma = check_number(gamma, positive = TRUE), chunk_size = check_count(chunk.size, min = 1),
     para_pen = check_list(paraPen),
     drop_intercept = check_flag(drop.intercept %||% FALSE, "drop.intercept"),
-    start = check_start(in.out)
+    start = check_start(in.out), method = check_method(method), rho = check_rho(rho), coef = coef
   )
   if (!is_number(discrete)) {
     check_flag(discrete)
@@ -99,17 +99,26 @@ d_bam <- function(formula, family = stats::gaussian(), data = list(), weights = 
   prefit <- if (is.null(G)) {
     family <- as_family(family, parent.frame())
     family$drop.intercept <- if (settings$drop_intercept) TRUE # predict.gam() looks for it here
-    rows <- model_rows(formula, data, call, na.action, check_flag(drop.unused.levels))
+    per_row <- list(
+      subset = substitute(subset), weights = substitute(weights), offset = substitute(offset),
+      AR.start = substitute(AR.start)
+    )
+    rows <- model_rows(formula, data, per_row, na.action, check_flag(drop.unused.levels))
     new_prefit(rows, family, settings, call)
   } else {
     check_prefit(G)
   }
   prefit$sp <- sp %||% prefit$sp
+  prefit$min.sp <- min.sp %||% prefit$min.sp
+  if (method == "fREML" && !is.null(prefit$min.sp)) {
+    warn("As in `bam()`, fREML ignores `min.sp`. Use `method = \"REML\"` to apply it.")
+    prefit$min.sp <- NULL
+  }
   prefit$scale <- if (check_number(scale) != 0) scale else prefit$scale
   if (check_flag(fit)) fit_prefit(prefit, settings) else prefit
 }
 
-unsupported_arguments <- c("method", "min.sp", "rho", "cluster", "coef", "nei")
+unsupported_arguments <- c("cluster", "nei")
 
 refuse_unsupported <- function(call, arguments) {
   defaults <- formals(d_bam)
@@ -119,13 +128,19 @@ refuse_unsupported <- function(call, arguments) {
   }
   given <- intersect(unsupported_arguments, names(call))
   changed <- Filter(function(name) !isTRUE(all.equal(defaults[[name]], arguments[[name]])), given)
-  changed <- c(changed, if (!is.null(call$AR.start)) "AR.start")
   if (length(changed) > 0) {
     abort(
       "unsupported", "`{changed[1]}` is supported only at its default,",
       "{deparse(defaults[[changed[1]]])}. `mgcv::bam()` takes other values."
     )
   }
+}
+
+check_method <- function(method) {
+  if (isTRUE(method %in% c("NCV", "GACV.Cp", "P-REML", "P-ML"))) {
+    abort("unsupported", "`method = \"{method}\"` is not supported. `mgcv::bam()` has it.")
+  }
+  names(criteria)[match_choice(method, names(criteria))]
 }
 
 check_control <- function(control) {

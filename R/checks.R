@@ -42,3 +42,10 @@ check_list <- function(x, name = deparse(substitute(x))) {
   }
   x
 }
+
+check_numbers <- function(x, count, name) {
+  if (!is.numeric(x) || length(x) != count || !all(is.finite(x))) {
+    abort_expecting(name, paste("a finite numeric vector of length", count), x)
+  }
+  as.double(x)
+}

@@ -14,33 +14,38 @@ namespace {
 using Rcpp::as;
 using Rcpp::List;
 using Rcpp::Named;
-using Doubles = std::vector<double>;
 
-gam::RemlSpec read_reml(const List& reml) {
-  return {read_host_matrix(reml["links"]), as<Doubles>(reml["offsets"]), reml["observations"],
-          reml["scale"], reml["gamma"]};
+gam::CriterionSpec read_criterion(const List& criterion) {
+  return {read_choice<gam::Method>(criterion["method"]),
+          read_host_matrix(criterion["links"]),
+          as<Doubles>(criterion["offsets"]),
+          as<Doubles>(criterion["floors"]),
+          criterion["observations"],
+          criterion["scale"],
+          criterion["gamma"]};
 }
 
 gam::FitControl read_control(const List& control) {
   const Rcpp::Function start = control["starting_parameters"];
-  gam::FitControl result{control["linear"],
-                         control["epsilon"],
-                         control["maxit"],
-                         control["starting_scale"],
-                         [start](const Doubles& diagonal) { return as<Doubles>(start(diagonal)); },
-                         {}};
-  if (SEXP update = field(control, "update_family"); update != R_NilValue) {
-    result.update_family = [function = Rcpp::Function(update)](double scale) { function(scale); };
-  }
-  return result;
+  const Rcpp::Function report = control["report"];
+  return {control["linear"],
+          control["correlated"],
+          control["epsilon"],
+          control["maxit"],
+          control["starting_scale"],
+          as<Doubles>(control["start"]),
+          as<Doubles>(control["fallback"]),
+          [start](const Doubles& diagonal) { return as<Doubles>(start(diagonal)); },
+          [report](int iteration, double deviance) { report(iteration, deviance); }};
 }
 
-List write_reml(const gam::RemlOptimum& reml) {
-  return List::create(
-      Named("parameters") = reml.point.parameters, Named("scale") = reml.point.scale,
-      Named("value") = reml.point.value, Named("prior_part") = reml.point.prior_part,
-      Named("gradient") = reml.derivatives.gradient,
-      Named("hessian") = write_host_matrix(reml.derivatives.hessian), Named("steps") = reml.steps);
+List write_search(const gam::Search<gam::Trial>& search) {
+  const gam::Trial& best = search.point;
+  return List::create(Named("parameters") = best.parameters, Named("scale") = best.scale,
+                      Named("score") = best.score, Named("prior_part") = best.prior_part,
+                      Named("gradient") = best.derivatives.gradient,
+                      Named("hessian") = write_host_matrix(best.derivatives.hessian),
+                      Named("steps") = search.steps);
 }
 
 List write_posterior(const gam::Posterior& posterior) {
@@ -52,20 +57,21 @@ List write_posterior(const gam::Posterior& posterior) {
                       Named("sensitivity") = download_matrix(posterior.sensitivity));
 }
 
-List describe_rows(gam::ResidentRows& rows, Index count, const Doubles& coefficients,
+List describe_rows(gam::ResidentRows& rows, Index count, const Doubles& coefficients, double scale,
                    SEXP null_level) {
   Rcpp::NumericVector eta = fresh_doubles(count);
   Rcpp::NumericVector means = fresh_doubles(count);
   Rcpp::NumericVector residuals = fresh_doubles(count);
   Rcpp::NumericVector weights = fresh_doubles(count);
-  const gam::Likelihood likelihood =
-      rows.describe(coefficients, {eta.begin(), means.begin(), residuals.begin(), weights.begin()});
+  const auto [deviance, likelihood] = rows.describe(
+      coefficients, scale, {eta.begin(), means.begin(), residuals.begin(), weights.begin()});
   const double null_deviance = rows.null_deviance(
       null_level == R_NilValue ? std::nullopt : std::optional(as<double>(null_level)));
   return List::create(Named("eta") = eta, Named("means") = means, Named("residuals") = residuals,
-                      Named("weights") = weights, Named("deviance") = likelihood.deviance,
+                      Named("weights") = weights,
+                      Named("deviance") = deviance - likelihood.saturated_deviance,
                       Named("log_likelihood") = likelihood.log_likelihood,
-                      Named("null_deviance") = null_deviance);
+                      Named("null_deviance") = null_deviance - likelihood.saturated_deviance);
 }
 
 // R/bam-engine.R builds `problem`.
@@ -76,17 +82,24 @@ SEXP fit_gam(SEXP problem_list) {
   const List response = problem["response"];
   const auto column = [&](const char* name) { return doubles(field(response, name), design.rows); };
   const std::unique_ptr<gam::Family> family = read_family(problem["family"], backend);
-  gam::ResidentRows rows(backend, design, {column("y"), column("weights"), column("offset")},
+  gam::ResidentRows rows(backend, design,
+                         {column("y"),
+                          column("weights"),
+                          column("offset"),
+                          {response["rho"], flags(field(response, "starts"), design.rows)}},
                          *family);
   const gam::Penalty penalty(backend, design.coefficients, read_penalty_blocks(problem["penalty"]));
 
-  const gam::Fit fit =
-      gam::fit(rows, penalty, read_reml(problem["reml"]), read_control(problem["control"]));
+  const gam::Fit fit = gam::fit(rows, *family, penalty, read_criterion(problem["criterion"]),
+                                read_control(problem["control"]));
+  const double scale =
+      as<bool>(problem["searched_scale"]) ? fit.search.point.scale : fit.posterior.scale;
   return List::create(
-      Named("coefficients") = fit.coefficients, Named("reml") = write_reml(fit.reml),
-      Named("posterior") = write_posterior(fit.posterior),
+      Named("coefficients") = fit.coefficients, Named("search") = write_search(fit.search),
+      Named("posterior") = write_posterior(fit.posterior), Named("theta") = family->parameters(),
+      Named("scale") = scale,
       Named("rows") =
-          describe_rows(rows, design.rows, fit.coefficients, field(response, "null_level")),
+          describe_rows(rows, design.rows, fit.coefficients, scale, field(response, "null_level")),
       Named("rank") = static_cast<int>(fit.rank), Named("iterations") = fit.iterations,
       Named("converged") = fit.converged, Named("backend") = backend.is_host() ? "cpu" : "cuda");
 }

@@ -1,20 +1,31 @@
 #include "bindings/gam_family.h"
 
+#include "bindings/gam_model.h"
 #include "bindings/host_data.h"
 #include "core/error.h"
+#include "gam/compiled_family.h"
 #include "kernels/catalogue.h"
 
 namespace gpublas::bindings {
 namespace {
 
-// Each function takes the block's first row, from 1, and its size or its linear predictor.
+// A function of rows takes the block's first row, from 1, and its size or its linear predictor.
 class CallbackFamily final : public gam::Family {
  public:
   CallbackFamily(Backend& backend, const Rcpp::List& functions)
       : backend_(backend), functions_(functions) {}
 
+  Doubles parameters() const override {
+    return Rcpp::as<Doubles>(Rcpp::Function(functions_["parameters"])());
+  }
+
+  void set_parameters(const Doubles& theta) override {
+    const Rcpp::Function function = functions_["set_parameters"];
+    function(theta);
+  }
+
   void start(const gam::Observations& rows, double* eta) override {
-    store(call("start", rows, Rcpp::wrap(static_cast<double>(rows.count))), {eta, rows.count, 1});
+    store(call("start", rows, static_cast<double>(rows.count)), {eta, rows.count, 1});
   }
 
   double linearise(const gam::Observations& rows, const double* eta, double* weights,
@@ -25,19 +36,30 @@ class CallbackFamily final : public gam::Family {
     return result["deviance"];
   }
 
-  double describe(const gam::Observations& rows, const double* eta, double* means,
-                  double* residuals) override {
+  void add_loss(const gam::Observations& rows, const double* eta, double scale,
+                gam::Loss& loss) override {
+    const Rcpp::List result(call("loss", rows, fetch(eta, rows.count), scale));
+    gam::Derivatives part;
+    part.gradient = Rcpp::as<Doubles>(result["gradient"]);
+    part.hessian = read_host_matrix(result["hessian"]);
+    loss.value += Rcpp::as<double>(result["value"]);
+    loss.derivatives.add(1, part);
+  }
+
+  gam::Likelihood describe(const gam::Observations& rows, const double* eta, double /*scale*/,
+                           double* means, double* residuals) override {
     const Rcpp::List result(call("describe", rows, fetch(eta, rows.count)));
     store(result["means"], {means, rows.count, 1});
     store(result["residuals"], {residuals, rows.count, 1});
-    return 0;
+    return {};
   }
 
  private:
+  template <typename... Arguments>
   Rcpp::RObject call(const char* name, const gam::Observations& rows,
-                     const Rcpp::RObject& argument) const {
+                     const Arguments&... arguments) const {
     const Rcpp::Function function = functions_[name];
-    return function(static_cast<double>(rows.first + 1), argument);
+    return function(static_cast<double>(rows.first + 1), arguments...);
   }
 
   Rcpp::RObject fetch(const double* values, Index count) const {
@@ -69,9 +91,13 @@ std::unique_ptr<gam::Family> read_family(const Rcpp::List& family, Backend& back
   }
   return std::make_unique<gam::CompiledFamily>(
       backend,
-      kernels::ExponentialFamily{
-          static_cast<kernels::Distribution>(Rcpp::as<int>(family["distribution"]) - 1),
-          static_cast<kernels::Link>(Rcpp::as<int>(family["link"]) - 1), family["smallest_start"]});
+      gam::FamilySpec{read_choice<kernels::Distribution>(family["distribution"]),
+                      {read_choice<kernels::Link::Kind>(family["link"]), family["exponent"]},
+                      family["smallest_start"],
+                      Rcpp::as<Doubles>(family["theta"]),
+                      Rcpp::as<Doubles>(family["lower"]),
+                      Rcpp::as<Doubles>(family["upper"]),
+                      family["estimated"]});
 }
 
 }  // namespace gpublas::bindings

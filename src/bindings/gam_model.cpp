@@ -63,6 +63,10 @@ const double* doubles(SEXP x, Index count) {
   return static_cast<const double*>(column_data(x, REALSXP, count));
 }
 
+const int* flags(SEXP x, Index count) {
+  return static_cast<const int*>(column_data(x, LGLSXP, count));
+}
+
 gam::DesignSpec read_design(const Rcpp::List& design) {
   const Index rows = size_field(design, "rows");
   const auto read_term = [rows](const Rcpp::List& term) {

@@ -9,11 +9,22 @@
 
 namespace gpublas::bindings {
 
+using Doubles = std::vector<double>;
+
+// From a position, counted from 1, in R's list of the enum's names.
+template <typename Enum>
+Enum read_choice(SEXP position) {
+  return static_cast<Enum>(Rcpp::as<int>(position) - 1);
+}
+
 // NULL where the list has no such element.
 SEXP field(const Rcpp::List& list, const char* name);
 
 // The data of a double vector with `count` elements; null for NULL.
 const double* doubles(SEXP x, Index count);
+
+// The same for a logical vector.
+const int* flags(SEXP x, Index count);
 
 gam::DesignSpec read_design(const Rcpp::List& design);
 std::vector<gam::PenaltyBlock> read_penalty_blocks(const Rcpp::List& blocks);

@@ -17,7 +17,7 @@ namespace gpublas {
 
 struct MapKernel;  // kernels/catalogue.h lists both kinds
 struct SumKernel;
-using Sums = std::array<double, 3>;
+using Sums = std::array<double, 6>;
 
 struct Tuning {
   Index tile_bytes;      // work space for one block of a job that is done in blocks

@@ -3,7 +3,6 @@
 #include <numeric>
 #include <utility>
 
-#include "blas/products.h"
 #include "kernels/catalogue.h"
 
 namespace gpublas::gam {
@@ -12,10 +11,13 @@ Design::Design(Backend& backend, RowData& data, const DesignSpec& spec)
     : backend_(backend), map_(backend, 0, 0), orthogonaliser_(backend, spec.orthogonaliser) {
   arrange(data, spec);
   allocate_tiles(spec.rows);
+}
+
+std::vector<TermLayout> Design::layouts() const {
   std::vector<TermLayout> layouts;
   layouts.reserve(groups_.size());
   for (const Group& group : groups_) layouts.push_back(group.layout);
-  products_ = backend.cell_products(std::move(layouts));
+  return layouts;
 }
 
 void Design::arrange(RowData& data, const DesignSpec& spec) {
@@ -114,15 +116,11 @@ VectorView<double> Design::residuals() const {
   return dense.row(dense.rows - 1);
 }
 
-void Design::add_products(const double* weights, MatrixView<double> gram) {
-  const VectorView<const double> w{weights, loaded_.count, 1};
-  const MatrixView<double> dense = tile(groups_.front());
-  blas::Products<double>{backend_}.gram(
-      {Trans::no, 1, dense, dense, w, 1, gram.block(0, 0, dense.rows, dense.rows), Part::lower});
+std::vector<TermTile> Design::tiles() const {
   std::vector<TermTile> tiles;
   tiles.reserve(groups_.size());
   for (const Group& group : groups_) tiles.push_back({group.cells.data(), tile(group).data});
-  products_->add(loaded_.number, tiles, w, gram);
+  return tiles;
 }
 
 }  // namespace gpublas::gam

@@ -2,7 +2,6 @@
 // one block of rows at a time, and the small map M is applied to sums over rows.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "gam/block_map.h"
@@ -33,6 +32,8 @@ class Design {
 
   const BlockMap& map() const { return map_; }
   const std::vector<Block>& blocks() const { return blocks_; }
+  // Of the columns of B, with the dense ones first.
+  std::vector<TermLayout> layouts() const;
 
   // M beta, which add_predictor() takes.
   Matrix<double> column_coefficients(std::vector<double> coefficients) const;
@@ -41,7 +42,7 @@ class Design {
   void load(const Block& block);
   void add_predictor(const Matrix<double>& column_coefficients, double* eta) const;
   VectorView<double> residuals() const;
-  void add_products(const double* weights, MatrixView<double> gram);
+  std::vector<TermTile> tiles() const;
 
  private:
   // All dense terms share the first group; every other term is a group of its own.
@@ -62,7 +63,6 @@ class Design {
   std::vector<Group> groups_;
   BlockMap map_;
   Matrix<double> orthogonaliser_;
-  std::unique_ptr<CellProducts> products_;
   std::vector<Block> blocks_;
   Block loaded_{-1, 0, 0};
 };

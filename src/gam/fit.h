@@ -1,5 +1,5 @@
-// Penalised iteratively reweighted least squares, with the smoothing parameters chosen by REML on
-// each working model.
+// Penalised iteratively reweighted least squares. The smoothing parameters are chosen on each
+// working model, and the family's own parameters at each model's means.
 #pragma once
 
 #include <functional>
@@ -10,25 +10,31 @@
 namespace gpublas::gam {
 
 struct FitControl {
-  bool linear = false;  // the working model is the model itself
-  double epsilon = 0;   // for the relative change in deviance
+  bool linear = false;      // the working model is the model itself
+  bool correlated = false;  // the working model does not approximate the deviance
+  double epsilon = 0;       // for the relative change in deviance
   int most_iterations = 0;
   double starting_scale = 0;
+  // Rotated coefficients to start from, in place of the family's starting means; or none.
+  std::vector<double> start;
+  // Rotated coefficients to start again from, if those means lead out of range; or none.
+  std::vector<double> fallback;
   // The free log smoothing parameters to start a search from, given the diagonal of X'WX.
   std::function<std::vector<double>(const std::vector<double>&)> starting_parameters;
-  // If given, estimates the family's own parameters at the means of the last pass and this scale.
-  std::function<void(double)> update_family;
+  // Called often, with the iteration and the latest deviance.
+  std::function<void(int, double)> report;
 };
 
 struct Fit {
   std::vector<double> coefficients;
   Posterior posterior;
-  RemlOptimum reml;
+  Search<Trial> search;
   Index rank = 0;
   int iterations = 0;
   bool converged = false;
 };
 
-Fit fit(RowSource& rows, const Penalty& penalty, const RemlSpec& spec, const FitControl& control);
+Fit fit(RowSource& rows, Family& family, const Penalty& penalty, const CriterionSpec& spec,
+        const FitControl& control);
 
 }  // namespace gpublas::gam

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gam/block_map.h"
+#include "gam/newton.h"
 
 namespace gpublas::gam {
 
@@ -18,15 +19,6 @@ struct PenaltyBlock {
   HostMatrix rotation;
   std::vector<std::vector<double>> diagonals;
   std::vector<HostMatrix> roots;
-};
-
-// A function of the log smoothing parameters, to second order.
-struct Derivatives {
-  std::vector<double> gradient;
-  HostMatrix hessian;
-
-  Derivatives() = default;
-  explicit Derivatives(Index count) : gradient(count), hessian(count, count) {}
 };
 
 // The penalty at given smoothing parameters. A coupled block is made diagonal by a further change

@@ -44,24 +44,23 @@ Matrix<double> semidefinite_root(Backend& backend, MatrixView<const double> a) {
 
 }  // namespace
 
-Posterior summarise(const RowSums& sums, const Penalty& penalty, const RemlSpec& spec,
-                    const RemlOptimum& optimum) {
+Posterior summarise(const RowSums& sums, const Penalty& penalty, const CriterionSpec& spec,
+                    const Trial& optimum) {
   Backend& backend = sums.products.backend();
   const blas::Products<double> products{backend};
   const Index p = penalty.rotation().rows();
   const MatrixView<const double> information = sums.products.view().block(0, 0, p, p);
 
   Posterior result;
-  MatrixView<const double> inverse = optimum.sensitivity.inverse.view();
-  MatrixView<const double> moves = optimum.sensitivity.coefficients.view();
+  MatrixView<const double> inverse = optimum.sensitivity->inverse().view();
+  result.sensitivity = products.times(optimum.sensitivity->coefficient_slopes().view(),
+                                      Matrix<double>(backend, optimum.jacobian).view());
   const auto change_coordinates = [&](const BlockMap& map) {
     result.bayesian = map.sandwich(Trans::no, inverse);
-    result.sensitivity = map.multiply(Side::left, Trans::no, moves);
+    result.sensitivity = map.multiply(Side::left, Trans::no, result.sensitivity.view());
     inverse = result.bayesian.view();
-    moves = result.sensitivity.view();
   };
-  if (const auto& frame = optimum.point.solution.penalty.frame)
-    change_coordinates(frame->to_rotated);
+  if (const auto& frame = optimum.solution.penalty.frame) change_coordinates(frame->to_rotated);
   change_coordinates(penalty.rotation());
 
   const Matrix<double> influence = products.times(inverse, information);
@@ -73,7 +72,7 @@ Posterior summarise(const RowSums& sums, const Penalty& penalty, const RemlSpec&
 
   const double residual_df =
       spec.observations - std::accumulate(result.edf.begin(), result.edf.end(), 0.0);
-  result.scale = spec.estimates_scale() ? optimum.point.solution.rss / residual_df : spec.scale;
+  result.scale = spec.estimates_scale() ? optimum.solution.rss / residual_df : spec.scale;
   for (const MatrixView<double> covariance : {result.bayesian.view(), result.frequentist.view()}) {
     products.rescale(result.scale, covariance);
     products.mirror(covariance, Uplo::lower);

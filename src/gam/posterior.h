@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "gam/reml.h"
+#include "gam/criterion.h"
 
 namespace gpublas::gam {
 
@@ -15,10 +15,10 @@ struct Posterior {
   Matrix<double> bayesian;     // P scale
   Matrix<double> frequentist;  // F P scale
   Matrix<double> root;         // upper triangular, with root' root = A
-  Matrix<double> sensitivity;  // of the coefficients to each log smoothing parameter
+  Matrix<double> sensitivity;  // of the coefficients to each free log smoothing parameter
 };
 
-Posterior summarise(const RowSums& sums, const Penalty& penalty, const RemlSpec& spec,
-                    const RemlOptimum& optimum);
+Posterior summarise(const RowSums& sums, const Penalty& penalty, const CriterionSpec& spec,
+                    const Trial& optimum);
 
 }  // namespace gpublas::gam

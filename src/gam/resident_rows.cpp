@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/interrupt.h"
-#include "dense/copy.h"
 #include "kernels/catalogue.h"
 
 namespace gpublas::gam {
@@ -13,9 +12,12 @@ ResidentRows::ResidentRows(Backend& backend, const DesignSpec& design, const Res
     : backend_(backend),
       family_(family),
       data_(backend),
-      response_{data_.share(response.y, design.rows), data_.share(response.weights, design.rows),
-                data_.share(response.offset, design.rows)},
+      response_{data_.share(response.y, design.rows),
+                data_.share(response.weights, design.rows),
+                data_.share(response.offset, design.rows),
+                {response.correlation.rho, data_.share(response.correlation.starts, design.rows)}},
       design_(backend, data_, design),
+      products_(row_products(backend, design_, response_.correlation)),
       eta_(backend, design_.blocks().front().count),
       weights_(backend, eta_.size()) {}
 
@@ -49,16 +51,13 @@ double ResidentRows::linearise_start(const Block& block, VectorView<double> resi
 }
 
 RowSums ResidentRows::accumulate(const std::function<double(const Block&)>& linearise_block) {
-  const Index columns = design_.map().rows();
-  const Matrix<double> gram = dense::zeros(backend_, columns, columns);
   double deviance = 0;
   for (const Block& block : design_.blocks()) {
     check_interrupt();
     deviance += linearise_block(block);
-    design_.add_products(weights_.data(), gram.view());
+    products_->add(block, design_.tiles(), weights_.data());
   }
-  backend_.for_each(columns, columns, kernels::Mirror<double>{gram.view(), Uplo::lower});
-  return {design_.map().sandwich(Trans::yes, gram.view()), deviance};
+  return {design_.map().sandwich(Trans::yes, products_->finish().view()), deviance};
 }
 
 RowSums ResidentRows::at_start() {
@@ -76,17 +75,41 @@ RowSums ResidentRows::at(const std::vector<double>& coefficients) {
   });
 }
 
-Likelihood ResidentRows::describe(const std::vector<double>& coefficients,
-                                  const RowResults& results) {
+double ResidentRows::move_to(const std::vector<double>& coefficients) {
+  const Block& last = design_.blocks().back();
+  if (kept_eta_.size() == 0) kept_eta_ = {backend_, last.first + last.count};
+  const Matrix<double> beta = design_.column_coefficients(coefficients);
+  double deviance = 0;
+  for (const Block& block : design_.blocks()) {
+    check_interrupt();
+    predict(block, beta);
+    deviance += linearise(block, design_.residuals());
+    backend_.for_each(block.count, 1,
+                      kernels::SetPredictor{eta_.data(), 0, kept_eta_.data() + block.first});
+  }
+  return deviance;
+}
+
+void ResidentRows::add_loss(double scale, Loss& loss) {
+  for (const Block& block : design_.blocks()) {
+    check_interrupt();
+    family_.add_loss(observations(block), kept_eta_.data() + block.first, scale, loss);
+  }
+}
+
+Totals ResidentRows::describe(const std::vector<double>& coefficients, double scale,
+                              const RowResults& results) {
   const Matrix<double> beta = design_.column_coefficients(coefficients);
   const Buffer<double> means(backend_, eta_.size());
   const Buffer<double> residuals(backend_, eta_.size());
-  Likelihood total;
+  Totals total;
   for (const Block& block : design_.blocks()) {
     predict(block, beta);
     total.deviance += linearise(block, residuals.view());
-    total.log_likelihood +=
-        family_.describe(observations(block), eta_.data(), means.data(), residuals.data());
+    const Likelihood part =
+        family_.describe(observations(block), eta_.data(), scale, means.data(), residuals.data());
+    total.likelihood.log_likelihood += part.log_likelihood;
+    total.likelihood.saturated_deviance += part.saturated_deviance;
     const auto deliver = [&](const Buffer<double>& values, double* host) {
       backend_.download(values.data(), host + block.first, block.count * kBytes<double>);
     };

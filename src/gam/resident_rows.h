@@ -4,8 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "gam/design.h"
-#include "gam/family.h"
+#include "gam/row_products.h"
 #include "gam/row_source.h"
 
 namespace gpublas::gam {
@@ -15,6 +14,7 @@ struct ResponseSpec {
   const double* y;
   const double* weights;
   const double* offset;
+  SerialCorrelation correlation;
 };
 
 // Host columns to fill.
@@ -25,9 +25,9 @@ struct RowResults {
   double* working_weights;
 };
 
-struct Likelihood {
+struct Totals {
   double deviance = 0;
-  double log_likelihood = 0;
+  Likelihood likelihood;
 };
 
 class ResidentRows final : public RowSource {
@@ -37,8 +37,10 @@ class ResidentRows final : public RowSource {
 
   RowSums at_start() override;
   RowSums at(const std::vector<double>& coefficients) override;
+  double move_to(const std::vector<double>& coefficients) override;
+  void add_loss(double scale, Loss& loss) override;
 
-  Likelihood describe(const std::vector<double>& coefficients, const RowResults& results);
+  Totals describe(const std::vector<double>& coefficients, double scale, const RowResults& results);
 
   // The deviance at eta = offset + level, for the level given or else the best one.
   double null_deviance(std::optional<double> level);
@@ -59,6 +61,8 @@ class ResidentRows final : public RowSource {
   RowData data_;
   ResponseSpec response_;
   Design design_;
+  std::unique_ptr<RowProducts> products_;
+  Buffer<double> kept_eta_;  // of all rows, once move_to() has been called
   Buffer<double> eta_;
   Buffer<double> weights_;
 };

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/buffer.h"
+#include "gam/family.h"
 
 namespace gpublas::gam {
 
@@ -20,6 +20,11 @@ class RowSource {
   // At the family's starting means, with r measured from coefficients of zero.
   virtual RowSums at_start() = 0;
   virtual RowSums at(const std::vector<double>& coefficients) = 0;
+
+  // Returns the deviance at these coefficients, and keeps their means for add_loss().
+  virtual double move_to(const std::vector<double>& coefficients) = 0;
+  // At the family's current parameters.
+  virtual void add_loss(double scale, Loss& loss) = 0;
 };
 
 }  // namespace gpublas::gam

@@ -40,12 +40,6 @@ std::vector<double> back_substitute(const Solution& solution, std::vector<double
   return b;
 }
 
-double dot(const PenaltyState::Share& share, const double* x) {
-  double sum = 0;
-  for (Index k = 0; k < length(share.weights); ++k) sum += share.weights[k] * x[share.first + k];
-  return sum;
-}
-
 }  // namespace
 
 double Solution::roughness(double fraction) const {
@@ -82,7 +76,8 @@ std::vector<Index> WorkingModel::find_aliased() const {
   return aliased;
 }
 
-std::optional<Solution> WorkingModel::solve(const std::vector<double>& log_lambda) const {
+std::optional<Solution> WorkingModel::solve_without(const std::vector<Index>& held,
+                                                    const std::vector<double>& log_lambda) const {
   const Index p = length(origin_);
   Solution s{penalty_.at(log_lambda), {}, Matrix<double>(backend_, p, p), origin_, {}};
   const std::vector<double>& penalty = s.penalty.diagonal;
@@ -97,7 +92,7 @@ std::optional<Solution> WorkingModel::solve(const std::vector<double>& log_lambd
 
   s.scale = dense::to_host(backend_, information.diagonal());
   for (Index i = 0; i < p; ++i) s.scale[i] = 1 / std::sqrt(s.scale[i] + penalty[i]);
-  for (const Index i : aliased_) s.scale[i] = 0;
+  for (const Index i : held) s.scale[i] = 0;
   backend_.for_each(p, p,
                     kernels::Equilibrate{information, Buffer<double>(backend_, s.scale).data(), 1,
                                          s.factor.view()});
@@ -124,73 +119,6 @@ std::optional<Solution> WorkingModel::solve(const std::vector<double>& log_lambd
   s.rss = std::max(s.rss, DBL_EPSILON * origin_rss_);
   if (!std::isfinite(s.rss + s.log_det_ratio)) return {};
   return s;
-}
-
-// With P the inverse of H, and S_j including its lambda:
-//   d beta / d rho_j = -P S_j beta
-//   penalised rss:  gradient beta' S_j beta,  Hessian diag(gradient) - 2 beta' S_i P S_j beta
-//   log|H|:         gradient tr(P S_j),       Hessian diag(gradient) - tr(P S_i P S_j)
-// For diagonal S_j = diag(w_j) the last trace is w_i' (P * P) w_j, with * element by element.
-Sensitivity WorkingModel::differentiate(const Solution& s) const {
-  const Index p = length(origin_);
-  const Index count = penalty_.count();
-  const auto& frame = s.penalty.frame;
-  const blas::Products<double> products{backend_};
-  Sensitivity result{Derivatives(count), Derivatives(count), Matrix<double>(backend_, p, p), {}};
-  {
-    const Matrix<double> scaled(backend_, p, p);
-    backend_.for_each(p, p, kernels::Copy<double, double>{s.factor.view(), scaled.view()});
-    backend_.invert_cholesky(scaled.view());
-    backend_.for_each(p, p,
-                      kernels::Unscale{scaled.view(), Buffer<double>(backend_, s.scale).data(),
-                                       result.inverse.view()});
-  }
-
-  Matrix<double> along_directions;
-  if (frame) along_directions = frame->directions.sandwich(Trans::no, result.inverse.view());
-  const MatrixView<const double> inverse = (frame ? along_directions : result.inverse).view();
-  const std::vector<double> beta =
-      frame ? frame->directions.multiply(Trans::no, s.coefficients) : s.coefficients;
-
-  HostMatrix weights(inverse.rows, count);
-  HostMatrix pulls(inverse.rows, count);  // -S_j beta
-  for (Index j = 0; j < count; ++j) {
-    const PenaltyState::Share& share = s.penalty.shares[j];
-    for (Index k = 0, i = share.first; k < length(share.weights); ++k, ++i) {
-      weights(i, j) = share.weights[k];
-      pulls(i, j) = -share.weights[k] * beta[i];
-      result.penalised_rss.gradient[j] -= pulls(i, j) * beta[i];
-    }
-  }
-  result.coefficients = products.times(inverse, Matrix<double>(backend_, pulls).view());
-  HostMatrix moves = result.coefficients.to_host();
-  if (frame) {
-    result.coefficients = products.times(
-        result.inverse.view(),
-        frame->directions.multiply(Side::left, Trans::yes, Matrix<double>(backend_, pulls).view())
-            .view());
-  }
-  const Matrix<double> squared(backend_, inverse.rows, inverse.cols);
-  backend_.for_each(inverse.rows, inverse.cols, kernels::Square{inverse, squared.view()});
-  HostMatrix traces =
-      products.times(squared.view(), Matrix<double>(backend_, weights).view()).to_host();
-  const std::vector<double> variances = dense::to_host(backend_, inverse.diagonal());
-
-  const Derivatives& log_det_penalty = s.penalty.log_det_derivatives;
-  for (Index j = 0; j < count; ++j) {
-    for (Index i = 0; i < moves.rows; ++i) moves(i, j) *= beta[i];
-    for (Index i = 0; i < count; ++i) {
-      const PenaltyState::Share& share = s.penalty.shares[i];
-      result.penalised_rss.hessian(i, j) = 2 * dot(share, &moves(0, j));
-      result.log_det_ratio.hessian(i, j) =
-          -dot(share, &traces(0, j)) - log_det_penalty.hessian(i, j);
-    }
-    const double trace = dot(s.penalty.shares[j], variances.data());
-    result.penalised_rss.hessian(j, j) += result.penalised_rss.gradient[j];
-    result.log_det_ratio.hessian(j, j) += trace;
-    result.log_det_ratio.gradient[j] = trace - log_det_penalty.gradient[j];
-  }
-  return result;
 }
 
 }  // namespace gpublas::gam

@@ -24,14 +24,6 @@ struct Solution {
   std::vector<double> rotated(double fraction = 1) const;
 };
 
-// How a solution changes with the log smoothing parameters.
-struct Sensitivity {
-  Derivatives penalised_rss;
-  Derivatives log_det_ratio;
-  Matrix<double> inverse;       // of H, in the frame
-  Matrix<double> coefficients;  // one column for each parameter, in the frame
-};
-
 class WorkingModel {
  public:
   // `sums` were taken at the rotated coefficients `origin`. Solving for the step from there keeps
@@ -43,11 +35,18 @@ class WorkingModel {
   double origin_rss() const { return origin_rss_; }
 
   // Nothing if rounding has made H indefinite.
-  std::optional<Solution> solve(const std::vector<double>& log_lambda) const;
-  Sensitivity differentiate(const Solution& solution) const;
+  std::optional<Solution> solve(const std::vector<double>& log_lambda) const {
+    return solve_without(aliased_, log_lambda);
+  }
+  // With the unpenalised coefficients held at the origin.
+  std::optional<Solution> solve_penalised(const std::vector<double>& log_lambda) const {
+    return solve_without(penalty_.unpenalised(), log_lambda);
+  }
 
  private:
   std::vector<Index> find_aliased() const;
+  std::optional<Solution> solve_without(const std::vector<Index>& held,
+                                        const std::vector<double>& log_lambda) const;
 
   Backend& backend_;
   const Penalty& penalty_;

@@ -8,6 +8,7 @@
 #include "kernels/gram.h"
 #include "kernels/matrix.h"
 #include "kernels/normal_equations.h"
+#include "kernels/serial.h"
 
 namespace gpublas {
 namespace kernels {
@@ -28,9 +29,10 @@ using CopyInteger = Copy<int, To>;
 using AnyMap =
     InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, Rescale, Mirror, FinishGram>::
         With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, StartPredictor, SetPredictor,
-             AddPredictor, Equilibrate, Unscale, UpperFactor, Square, AlternativeEdf>;
+             AddPredictor, Equilibrate, Unscale, UpperFactor, Multiply, AlternativeEdf,
+             SerialFactors, Whiten, FoldLagged>;
 
-using AnySum = std::variant<Linearise, Describe, WeightedTotal>;
+using AnySum = std::variant<Linearise, Describe, ParameterLikelihood, WeightedTotal>;
 
 }  // namespace kernels
 

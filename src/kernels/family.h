@@ -1,12 +1,10 @@
-// Exponential families, and the per-row steps of iteratively reweighted least squares.
+// The per-row steps of iteratively reweighted least squares.
 #pragma once
 
 #include "core/backend.h"
-#include "kernels/link.h"
+#include "kernels/distribution.h"
 
 namespace gpublas::kernels {
-
-enum class Distribution { gaussian, binomial, poisson };
 
 // Consecutive rows of the response. Null weights are ones.
 struct Observations {
@@ -19,75 +17,38 @@ struct Observations {
   GPUBLAS_HD double weight(Index i) const { return weights == nullptr ? 1 : weights[first + i]; }
 };
 
-GPUBLAS_HD inline double x_log_y(double x, double y) { return x == 0 ? 0 : x * std::log(y); }
-
-GPUBLAS_HD inline double log_factorial(double k) {
-  if (k == 0 || k == 1) return 0;
-#ifdef __GLIBC__
-#ifndef __CUDA_ARCH__
-  int sign = 0;  // plain lgamma writes this to a global, which threads would share
-  return lgamma_r(k + 1, &sign);
-#endif
-#endif
-  return std::lgamma(k + 1);
-}
-
-struct ExponentialFamily {
+struct ResponseModel {
   Distribution distribution;
   Link link;
-  double smallest_start;  // a positive mean for a Gaussian response that the link cannot take
+  const double* parameters;  // at least two
 
-  GPUBLAS_HD double starting_mean(double y, double weight) const {
-    if (distribution == Distribution::binomial) return (weight * y + 0.5) / (weight + 1);
-    if (distribution == Distribution::poisson) return y + 0.1;
-    if (link == Link::log || link == Link::sqrt) return at_least(y, smallest_start);
-    return link == Link::inverse && y == 0 ? smallest_start : y;
+  // Where the pair of parameters that y depends on starts.
+  GPUBLAS_HD Index pair(double y) const {
+    return distribution == Distribution::ordered ? static_cast<Index>(y) - 1 : 0;
   }
-
-  // Not positive where the mean is outside its range.
-  GPUBLAS_HD double variance(double mu) const {
-    if (distribution == Distribution::binomial) return mu * (1 - mu);
-    return distribution == Distribution::poisson ? mu : 1;
-  }
-
-  GPUBLAS_HD double unit_deviance(double y, double mu) const {
-    if (distribution == Distribution::binomial) {
-      return 2 * (x_log_y(y, y / mu) + x_log_y(1 - y, (1 - y) / (1 - mu)));
-    }
-    if (distribution == Distribution::poisson) return 2 * (x_log_y(y, y / mu) - (y - mu));
-    return (y - mu) * (y - mu);
-  }
-
-  // For the Gaussian, only the part that does not involve the scale.
-  GPUBLAS_HD double log_density(double y, double mu, double weight) const {
-    if (distribution == Distribution::binomial) {
-      const double trials = std::rint(weight);
-      const double successes = std::rint(weight * y);
-      const double failures = trials - successes;
-      return log_factorial(trials) - log_factorial(successes) - log_factorial(failures) +
-             x_log_y(successes, mu) + x_log_y(failures, 1 - mu);
-    }
-    if (distribution == Distribution::poisson) {
-      return weight * (x_log_y(y, mu) - mu - log_factorial(y));
-    }
-    return std::log(weight) / 2;
+  GPUBLAS_HD Response at(double y) const {
+    return {distribution, y, parameters[pair(y)], parameters[pair(y) + 1]};
   }
 };
 
 struct StartPredictor {
-  ExponentialFamily family;
+  ResponseModel model;
   Observations rows;
+  double smallest_start;  // a positive mean, in place of one that the link cannot take
   double* eta;
 
   GPUBLAS_HD void operator()(Index i, Index /*unused*/) const {
-    eta[i] = apply_link(family.link, family.starting_mean(rows.y(i), rows.weight(i)));
+    double mu = model.at(rows.y(i)).starting_mean(rows.weight(i));
+    if (model.link.needs_positive_means()) mu = at_least(mu, smallest_start);
+    if (model.link.kind == Link::Kind::inverse && mu == 0) mu = smallest_start;
+    eta[i] = model.link.apply(mu);
   }
 };
 
 // Writes the expected weight and the working residual. Sums the deviance, which is NaN if a mean
 // is outside its range.
 struct Linearise {
-  ExponentialFamily family;
+  ResponseModel model;
   Observations rows;
   const double* eta;
   double* weights;
@@ -99,33 +60,56 @@ struct Linearise {
       weights[i] = residuals[i] = 0;
       return {};
     }
-    const Mean mean = inverse_link(family.link, eta[i]);
-    const double variance = family.variance(mean.value);
-    weights[i] = prior * mean.slope * mean.slope / variance;
-    residuals[i] = (rows.y(i) - mean.value) / mean.slope;
-    return {variance > 0 ? prior * family.unit_deviance(rows.y(i), mean.value) : NAN};
+    const Mean mean = model.link.invert(eta[i]);
+    const Quadratic local = model.at(rows.y(i)).around(mean.value);
+    weights[i] = prior * mean.slope * mean.slope * local.information;
+    residuals[i] = local.residual / mean.slope;
+    return {local.information > 0 ? prior * local.deviance : NAN};
   }
 };
 
-// Writes the mean and the deviance residual. Sums the log density.
+// Writes the mean and the deviance residual. Sums the log likelihood, and the part of Linearise's
+// deviance that a saturated model has too.
 struct Describe {
-  ExponentialFamily family;
+  ResponseModel model;
   Observations rows;
+  double scale;
   const double* eta;
   double* means;
   double* residuals;
 
   GPUBLAS_HD Sums operator()(Index i) const {
-    const double y = rows.y(i);
     const double prior = rows.weight(i);
-    const double mu = means[i] = inverse_link(family.link, eta[i]).value;
+    const double mu = means[i] = model.link.invert(eta[i]).value;
     if (prior == 0) {
       residuals[i] = 0;
       return {};
     }
-    residuals[i] =
-        std::copysign(std::sqrt(at_least(prior * family.unit_deviance(y, mu), 0)), y - mu);
-    return {family.log_density(y, mu, prior)};
+    const Response response = model.at(rows.y(i));
+    const double least = response.least_deviance();
+    const double deviance = at_least(response.around(mu).deviance - least, 0);
+    residuals[i] = std::copysign(std::sqrt(prior * deviance), response.excess(mu));
+    return {response.log_likelihood(mu, prior, scale), prior * least};
+  }
+};
+
+// Sums the log likelihood of the rows that depend on one pair of parameters, as a Jet in that pair.
+struct ParameterLikelihood {
+  ResponseModel model;
+  Observations rows;
+  Index pair;
+  double scale;
+  const double* eta;
+
+  GPUBLAS_HD Sums operator()(Index i) const {
+    const double prior = rows.weight(i);
+    if (prior == 0 || model.pair(rows.y(i)) != pair) return {};
+    const Response response = model.at(rows.y(i));
+    const Jet second =
+        model.distribution == Distribution::tweedie ? Jet{scale} : Jet{response.b, 0, 1};
+    const Jet sum =
+        prior * response.density(model.link.invert(eta[i]).value, Jet{response.a, 1}, second);
+    return {sum.value, sum.a, sum.b, sum.aa, sum.ab, sum.bb};
   }
 };
 

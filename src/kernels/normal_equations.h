@@ -40,11 +40,13 @@ struct UpperFactor {
   }
 };
 
-struct Square {
+// Element by element.
+struct Multiply {
   MatrixView<const double> x;
-  MatrixView<double> squared;
+  MatrixView<const double> y;
+  MatrixView<double> product;
 
-  GPUBLAS_HD void operator()(Index i, Index j) const { squared(i, j) = x(i, j) * x(i, j); }
+  GPUBLAS_HD void operator()(Index i, Index j) const { product(i, j) = x(i, j) * y(i, j); }
 };
 
 // edf = diag(2 F - F F)

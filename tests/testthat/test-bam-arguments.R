@@ -75,3 +75,36 @@ test_that("names that are not syntactic are only names", {
   expect_equal(predict(fit, odd[1:5, ]), predict(plain, data[1:5, ]))
   expect_equal(summary(fit)$s.table, summary(plain)$s.table, ignore_attr = TRUE)
 })
+
+test_that("coef is where the iteration starts", {
+  fit <- d_bam(count ~ poly(x1, 2) + s(x0) + te(x2, x3), poisson(), data)
+  restarted <- update(fit, coef = coef(fit), in.out = list(sp = fit$sp))
+  expect_same_fit(restarted, fit, 1e-4)
+  first_step <- suppressWarnings(update(restarted, control = list(maxit = 1)))
+  expect_same_fit(first_step, fit, 1e-4)
+  expect_refusal(update(fit, coef = 1:3), "`coef` must be .* length 36")
+  expect_refusal(d_bam(count ~ x1, poisson("identity"), data, coef = c(-1, 0)), "`coef` gives")
+})
+
+test_that("several offsets add up", {
+  fit <- d_bam(count ~ offset(log(exposure)) + s(x0) + offset(x1), poisson(), data)
+  summed <- d_bam(count ~ offset(log(exposure) + x1) + s(x0), poisson(), data)
+  expect_same_fit(fit, summed)
+  expect_equal(predict(fit, data[1:5, ]), predict(summed, data[1:5, ]))
+})
+
+test_that("iterations are reported on request, and in interactive use", {
+  lines <- capture_messages(d_bam(count ~ s(x0), poisson(), data, control = list(trace = TRUE)))
+  expect_match(lines[2], "^iteration 2: deviance")
+  script <- c(
+    "options(cli.progress_show_after = 0, cli.dynamic = FALSE)",
+    "fit <- gpublas::d_bam(dist ~ s(speed), poisson(), cars)"
+  )
+  withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "")
+  output <- function(flag) {
+    system2(file.path(R.home("bin"), "R"), c("--no-save", flag), TRUE, TRUE, input = script)
+  }
+  skip_on_cran()
+  expect_match(output("--interactive"), "Fitting, iteration", all = FALSE)
+  expect_no_match(output("--no-echo"), "Fitting")
+})

@@ -10,13 +10,36 @@ test_that("other links match bam", {
   expect_matches_bam(I(size + 5) ~ s(x0, bs = "cr"), family = gaussian("inverse"), data = data)
 })
 
-test_that("families that run through their R functions match bam", {
-  both <- expect_matches_bam(size ~ s(x0) + s(x2), family = Gamma("log"), data = data, weights = w)
-  expect_equal(both$fit$aic, both$reference$aic, tolerance = 1e-4)
-  expect_matches_bam(count ~ s(x0) + s(x2), family = quasipoisson(), data = data)
+test_that("the other families of glm() are compiled, and match bam", {
+  data$positive <- data$size + 2
+  cases <- list(
+    size = Gamma("log"), positive = Gamma(), size = inverse.gaussian("log"),
+    positive = inverse.gaussian(), count = quasipoisson(), success = quasibinomial(),
+    size = quasi(power(1 / 3), "mu^2"), count = quasi("log", "mu"), y = quasi(),
+    success = quasi("logit", "mu(1-mu)"), size = quasi("log", "mu^3")
+  )
+  for (k in seq_along(cases)) {
+    formula <- reformulate(c("s(x0, bs = 'cr')", "s(x2, bs = 'cr')"), names(cases)[k])
+    expect_false(is.null(compiled_family(cases[[k]])))
+    both <- expect_matches_bam(formula, family = cases[[k]], data = data, weights = w)
+    for (field in c("aic", "deviance", "null.deviance", "residuals")) {
+      expect_equal(both$fit[[field]], both$reference[[field]], tolerance = 1e-3, label = field)
+    }
+  }
+})
+
+test_that("an edited family or link runs through its R functions", {
   edited <- poisson()
   edited$variance <- function(mu) mu + mu^2 / 2
   expect_matches_bam(count ~ s(x0), family = edited, data = data)
+  shifted <- poisson()
+  shifted$linkfun <- function(mu) log(mu) + 1
+  shifted$linkinv <- shifted$mu.eta <- function(eta) exp(eta - 1)
+  expect_equal(
+    d_bam(count ~ s(x0), shifted, data)$linear.predictors,
+    d_bam(count ~ s(x0), poisson(), data)$linear.predictors + 1,
+    tolerance = 1e-6
+  )
 })
 
 withr::with_seed(1, {
@@ -25,6 +48,9 @@ withr::with_seed(1, {
   data$rain <- mgcv::rTweedie(data$mean, p = 1.4, phi = 0.8)
   data$share <- rbeta(1000, 3 * data$mean, 4)
   data$wild <- data$mean + rt(1000, 5) / 2
+  data$grade <- findInterval(2 * log(data$mean) + rlogis(1000), c(-1, 1, 2)) + 1
+  data$catch <- rbinom(1000, 1, 1 - exp(-data$mean / 2)) *
+    qpois(runif(1000, dpois(0, 2 * data$mean)), 2 * data$mean)
 })
 
 test_that("families with fixed parameters match bam", {
@@ -33,24 +59,77 @@ test_that("families with fixed parameters match bam", {
   expect_matches_bam(clumped ~ x1 + s(x0), family = mgcv::nb(2), data = data)
 })
 
-test_that("extended families estimate their parameters as bam does", {
-  responses <- c(nb = "clumped", tw = "rain", betar = "share", scat = "wild")
-  # Older versions of bam estimate the scale of tw() in another way.
-  for (name in setdiff(names(responses), if (packageVersion("mgcv") < "1.9-4") "tw")) {
-    formula <- reformulate(c("s(x1, bs = 'cr')", "s(x0)", "offset(x3 / 10)"), responses[[name]])
-    family <- getExportedValue("mgcv", name)
+extended <- list(
+  clumped = mgcv::nb, rain = mgcv::tw, share = mgcv::betar, wild = mgcv::scat,
+  grade = function() mgcv::ocat(R = 4), catch = mgcv::ziP
+)
+
+for (response in names(extended)) {
+  family <- extended[[response]]
+  formula <- reformulate(c("s(x1, bs = 'cr')", "s(x0)"), response)
+
+  test_that(paste("parameters are estimated as bam does for", family()$family), {
+    # Older versions of bam estimate the scale of tw() in another way.
+    skip_if(response == "rain" && packageVersion("mgcv") < "1.9-4")
     fit <- d_bam(formula, family(), data)
     reference <- withr::with_package(
-      "mgcv", bam(formula, family(), data, control = list(epsilon = 1e-9))
+      "mgcv", bam(formula, family(), data, control = list(epsilon = 1e-10))
     )
     se <- predict(reference, se.fit = TRUE)$se.fit
     expect_lt(max(abs(fit$linear.predictors - reference$linear.predictors) / se), 0.01)
     expect_equal(fit$family$getTheta(TRUE), reference$family$getTheta(TRUE), tolerance = 1e-4)
+    expect_identical(fit$family$family, reference$family$family)
     for (field in c("sig2", "deviance", "null.deviance", "residuals", "aic", "Vp")) {
-      expect_equal(fit[[field]], reference[[field]], tolerance = 2e-3, label = paste(name, field))
+      expect_equal(fit[[field]], reference[[field]], tolerance = 2e-3, label = field)
     }
     expect_equal(summary(fit)$s.table[, 1:2], summary(reference)$s.table[, 1:2], tolerance = 0.01)
-  }
+    expect_equal(
+      predict(fit, data[1:9, ], type = "response"),
+      predict(reference, data[1:9, ], type = "response"),
+      tolerance = 1e-3
+    )
+  })
+
+  test_that(paste("the compiled form agrees with mgcv's R functions for", family()$family), {
+    edited <- family()
+    body(edited$ls) <- call("(", body(edited$ls))
+    expect_null(compiled_family(edited))
+    expect_false(is.null(compiled_family(family())))
+    fits <- lapply(list(family(), edited), function(family) {
+      d_bam(update(formula, ~ . + offset(x3 / 10)), family, data, control = list(epsilon = 1e-10))
+    })
+    expect_same_fit(fits[[1]], fits[[2]], 1e-4)
+    expect_equal(fits[[1]]$aic, fits[[2]]$aic, tolerance = 1e-5)
+  })
+
+  test_that(paste("a whole weight repeats its row for", family()$family), {
+    parametric <- reformulate(c("x1", "poly(x0, 2, raw = TRUE)"), response)
+    # The scale of tw() counts rows and not weights.
+    fit <- function(...) d_bam(parametric, family(), scale = 1, ...)
+    weighted <- fit(data = data, weights = w - 1)
+    repeated <- fit(data = data[rep(1:1000, data$w - 1), ])
+    for (field in c("coefficients", "deviance", "null.deviance", "aic")) {
+      expect_equal(weighted[[field]], repeated[[field]], tolerance = 1e-4, label = field)
+    }
+  })
+}
+
+test_that("the Tweedie likelihood is right where its series is long", {
+  data$large <- withr::with_seed(1, mgcv::rTweedie(3 * data$mean, p = 1.2, phi = 0.01))
+  fit <- d_bam(large ~ x1 + s(x0), mgcv::tw(), data)
+  expect_lt(fit$iter, 30)
+  expected <- mgcv::ldTweedie(fit$y, fitted(fit), fit$family$getTheta(TRUE), fit$sig2)[, 1]
+  expect_equal(fit$aic, 2 * (sum(fit$edf) + 1 - sum(expected)))
+})
+
+test_that("responses that a family cannot take are named", {
+  expect_refusal(d_bam(count ~ x0, mgcv::ocat(R = 4), data), "`count` must be from 1 to 4")
+  expect_refusal(d_bam(I(1 + x1) ~ x0, mgcv::ocat(R = 4), data), "must be whole numbers")
+  expect_refusal(d_bam(f ~ x0, mgcv::ocat(R = 3), data), "`f` must be a numeric vector")
+  expect_refusal(d_bam(success ~ x0, mgcv::ziP(), data), "no count above 1")
+  expect_refusal(d_bam(count ~ x0, Gamma(), data), "`count` must be positive")
+  expect_refusal(d_bam(size ~ x0, mgcv::betar(), data), "`size` must be from 0 to 1")
+  expect_refusal(d_bam(y ~ x0, mgcv::tw(), data), "`y` must be at least 0")
 })
 
 test_that("one family object serves two independent fits", {

@@ -99,5 +99,7 @@ test_that("impossible values name their variable", {
     show_error(d_bam(y ~ x0, data = transform(data, y = 1)))
     show_error(d_bam(y ~ x0, data = transform(data, x0 = NA_real_)))
   })
-  expect_refusal(d_bam(y ~ x0, Gamma(), data), "`y` does not suit the family")
+  edited <- Gamma()
+  edited$variance <- function(mu) mu^2.5
+  expect_refusal(d_bam(y ~ x0, edited, data), "`y` does not suit the family")
 })

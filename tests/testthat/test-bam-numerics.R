@@ -83,8 +83,11 @@ test_that("separation and the iteration limit are reported", {
   expect_false(fit$converged)
 })
 
-test_that("means outside the family's range are a numeric error", {
-  steep <- data.frame(x = 1:40, y = c(numeric(20), 1:10, 100, numeric(9)))
-  steep$w <- c(rep(1, 30), 1e4, rep(1e-6, 9))
-  expect_refusal(d_bam(y ~ x, poisson("identity"), steep, weights = w), "range of means", "numeric")
+test_that("a first step out of the family's range starts again from the null model", {
+  data <- withr::with_seed(3, data.frame(x = 1:60, y = rpois(60, 0.2 + (1:60)^2 / 300)))
+  expect_error(suppressWarnings(glm(y ~ x, poisson("identity"), data)), "no valid set")
+  # The best line has a mean of zero in the first row.
+  best <- deviance(glm(y ~ 0 + I(x - 1), poisson("identity"), data[-1, ], start = 1))
+  expect_equal(deviance(d_bam(y ~ x, poisson("identity"), data)), best, tolerance = 1e-5)
+  expect_refusal(d_bam(y ~ 0 + I(x - 30), poisson("identity"), data), "range of means", "numeric")
 })

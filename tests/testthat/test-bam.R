@@ -145,12 +145,9 @@ test_that("a fit is repeatable and leaves the random stream alone", {
 
 test_that("what is not supported is refused by name", {
   refused <- function(code, pattern) expect_refusal(code, pattern, "unsupported")
-  refused(d_bam(y ~ s(x0), data = data, method = "GCV.Cp"), "`method`")
-  refused(d_bam(y ~ s(x0), data = data, rho = 0.5), "`rho`")
-  refused(d_bam(y ~ s(x0), data = data, AR.start = x0 > 0.5), "`AR.start`")
-  refused(d_bam(count ~ s(x0), mgcv::ziP(), data), "inflated Poisson")
+  refused(d_bam(y ~ s(x0), data = data, method = "NCV"), "NCV")
+  refused(d_bam(y ~ s(x0), mgcv::gaulss(), data), "gaulss needs")
   refused(d_bam(list(y ~ s(x0), ~1), data = data), "one linear predictor")
-  refused(d_bam(y ~ offset(x0) + offset(x1), data = data), "several `offset")
   data$many <- factor(seq_len(nrow(data)))
   data$more <- data$many
   refused(d_bam(y ~ s(many, more, bs = "re"), data = data), "needs 1,000,000 columns")

@@ -1,0 +1,101 @@
+# A fit's coefficients, their covariances and their degrees of freedom.
+
+coefficient_fields <- function(fit, model, method) {
+  posterior <- fit$posterior
+  fields <- list(
+    coefficients = fit$coefficients, Vp = posterior$bayesian, Ve = posterior$frequentist,
+    R = posterior$root, db.drho = posterior$sensitivity
+  )
+  fields <- undo_orthogonalisation(fields, model$parametric)
+  names(fields$coefficients) <- model$names
+  fields$edf <- stats::setNames(posterior$edf, model$names)
+  fields$edf1 <- posterior$edf1
+  if (ncol(fields$db.drho) == 0 || method == "GCV.Cp") {
+    fields$db.drho <- NULL
+    return(fields)
+  }
+  with_smoothing_uncertainty(fields, fit, model, second_order = method != "fREML")
+}
+
+# The covariance of the free log smoothing parameters, under a prior of this precision. Without one,
+# flat directions have no variance.
+parameter_covariance <- function(hessian, count, prior = 0) {
+  parts <- eigen(hessian, symmetric = TRUE)
+  precisions <- pmax(parts$values, 0) + prior
+  curved <- precisions > 0
+  crossprod(t(parts$vectors[seq_len(count), curved, drop = FALSE]) / sqrt(precisions[curved]))
+}
+
+# To first order, uncertain smoothing parameters add J V J' to the covariance (Wood, Pya and
+# Saefken, 2016).
+with_smoothing_uncertainty <- function(fields, fit, model, second_order) {
+  count <- ncol(fields$db.drho)
+  fields$V.sp <- parameter_covariance(fit$search$hessian, count)
+  spread <- fields$db.drho %*% fields$V.sp
+  fields$Vc <- fields$Vp + tcrossprod(spread, fields$db.drho)
+  pulled <- crossprod(fields$R, fields$R %*% fields$db.drho)
+  edf2 <- fit$posterior$edf + rowSums(spread * pulled) / fit$posterior$scale
+  if (second_order) {
+    fields$V.sp <- parameter_covariance(fit$search$hessian, count, prior = 0.1)
+    information <- crossprod(fields$R)
+    extra <- factor_spread(information, fields$V.sp, fit$search$parameters[seq_len(count)], model)
+    fields$Vc <- fields$Vc + fit$posterior$scale * extra
+    edf2 <- edf2 + rowSums(extra * information)
+  }
+  fields$edf2 <- if (sum(edf2) > sum(fields$edf1)) fields$edf1 else edf2
+  fields
+}
+
+# The second-order term: E[dU dU'] for the upper triangular U with U U' = (X'WX + S)^-1. Along a
+# change dS, dU is minus U times the upper triangle of U' dS U, with half of its diagonal.
+factor_spread <- function(information, covariance, free, model) {
+  active <- model$parameters$active
+  links <- model$parameters$links[active, , drop = FALSE]
+  lambdas <- exp(drop(links %*% free) + model$parameters$offsets[active])
+  p <- nrow(information)
+  penalty <- total_penalty(model$penalties, lambdas + model$parameters$floors[active], p)
+  factor <- tryCatch(chol(information + penalty), error = function(condition) NULL)
+  spread <- matrix(0, p, p)
+  if (is.null(factor)) {
+    return(spread) # as in mgcv, a model with aliased terms goes without
+  }
+  u <- backsolve(factor, diag(p))
+  changes <- lambdas * links %*% t(chol(covariance))
+  for (k in seq_along(free)) {
+    turn <- crossprod(u, total_penalty(model$penalties, changes[, k], p) %*% u)
+    spread <- spread + tcrossprod(turn * (upper.tri(turn) + diag(0.5, p)))
+  }
+  u %*% tcrossprod(spread, u)
+}
+
+total_penalty <- function(penalties, lambdas, size) {
+  total <- matrix(0, size, size)
+  for (penalty in penalties) {
+    for (matrix in penalty$matrices) {
+      own <- penalty$first - 1 + seq_len(nrow(matrix))
+      total[own, own] <- total[own, own] + lambdas[1] * matrix
+      lambdas <- lambdas[-1]
+    }
+  }
+  total
+}
+
+# The core's coefficients for the dense parametric columns are U times the user's.
+undo_orthogonalisation <- function(fields, parametric) {
+  u <- parametric$orthogonaliser
+  if (is.null(u)) {
+    return(fields)
+  }
+  dense <- parametric$dense_columns
+  fields$coefficients[dense] <- backsolve(u, fields$coefficients[dense])
+  fields$db.drho[dense, ] <- backsolve(u, fields$db.drho[dense, , drop = FALSE])
+  fields$R[, dense] <- fields$R[, dense, drop = FALSE] %*% u
+  for (name in c("Vp", "Ve")) {
+    lines <- backsolve(u, fields[[name]][dense, , drop = FALSE])
+    corner <- backsolve(u, t(lines[, dense, drop = FALSE]))
+    lines[, dense] <- (corner + t(corner)) / 2
+    fields[[name]][dense, ] <- lines
+    fields[[name]][, dense] <- t(lines)
+  }
+  fields
+}

@@ -1,0 +1,160 @@
+#include "gam/row_products.h"
+
+#include <utility>
+
+#include "blas/products.h"
+#include "dense/copy.h"
+#include "kernels/catalogue.h"
+
+namespace gpublas::gam {
+namespace {
+
+Index end_column(const std::vector<TermLayout>& terms) {
+  return terms.back().first_column + terms.back().columns;
+}
+
+class IndependentRows final : public RowProducts {
+ public:
+  IndependentRows(Backend& backend, const std::vector<TermLayout>& terms)
+      : backend_(backend),
+        dense_(terms.front().columns),
+        columns_(end_column(terms)),
+        cells_(backend.cell_products(terms)) {}
+
+  void add(const Design::Block& block, const std::vector<TermTile>& tiles,
+           const double* weights) override {
+    if (block.number == 0) gram_ = dense::zeros(backend_, columns_, columns_);
+    const VectorView<const double> w{weights, block.count, 1};
+    const MatrixView<const double> values{tiles.front().values, dense_, block.count, dense_};
+    blas::Products<double>{backend_}.gram({Trans::no, 1, values, values, w, 1,
+                                           gram_.view().block(0, 0, dense_, dense_), Part::lower});
+    cells_->add(block.number, tiles, w, gram_.view());
+  }
+
+  Matrix<double> finish() override {
+    blas::Products<double>{backend_}.mirror(gram_.view(), Uplo::lower);
+    return std::move(gram_);
+  }
+
+ private:
+  Backend& backend_;
+  Index dense_;
+  Index columns_;
+  std::unique_ptr<CellProducts> cells_;
+  Matrix<double> gram_;
+};
+
+// Every term but the dense one again, in columns of its own.
+std::vector<TermLayout> with_lagged(std::vector<TermLayout> terms) {
+  const Index shift = end_column(terms) - terms.front().columns;
+  for (Index t = 1, count = length(terms); t < count; ++t) {
+    terms.push_back(terms[t]);
+    terms.back().first_column += shift;
+  }
+  return terms;
+}
+
+// A whitened row of a sparse term lies in two cells. Each part is summed as a term of its own, and
+// their columns are added up at the end.
+class SerialRows final : public RowProducts {
+ public:
+  SerialRows(Backend& backend, const std::vector<TermLayout>& terms, Index rows,
+             const SerialCorrelation& correlation)
+      : backend_(backend),
+        correlation_(correlation),
+        dense_(terms.front().columns),
+        columns_(end_column(terms)),
+        whitened_(backend, with_lagged(terms)),
+        ones_(backend, std::vector<double>(rows, 1)),
+        own_(backend, rows),
+        lagged_(backend, rows),
+        carried_weight_(backend, std::vector<double>{0}) {
+    for (const TermLayout& term : terms) {
+      const bool sparse = !parts_.empty();
+      parts_.push_back({dense::zeros(backend, term.width(), 1),
+                        {backend, term.width(), rows},
+                        sparse ? Matrix<double>(backend, term.width(), rows) : Matrix<double>(),
+                        {backend, sparse ? rows + 1 : 0}});
+    }
+  }
+
+  void add(const Design::Block& block, const std::vector<TermTile>& tiles,
+           const double* weights) override {
+    backend_.for_each(
+        block.count, 1,
+        kernels::SerialFactors{correlation_.rho, correlation_.starts + block.first, weights,
+                               carried_weight_.data(), own_.data(), lagged_.data()});
+    copy(weights + block.count - 1, carried_weight_.data(), 1);
+    std::vector<TermTile> whitened;
+    for (Index t = 0; t < length(tiles); ++t) {
+      whiten(block, tiles[t], parts_[t]);
+      whitened.push_back({tiles[t].cells, parts_[t].own.view().data});
+    }
+    for (Index t = 1; t < length(tiles); ++t) {
+      whitened.push_back({parts_[t].lagged_cells.data(), parts_[t].lagged.view().data});
+    }
+    whitened_.add(block, whitened, ones_.data());
+    last_count_ = block.count;
+  }
+
+  Matrix<double> finish() override {
+    Matrix<double> folded(backend_, columns_, columns_);
+    backend_.for_each(
+        columns_, columns_,
+        kernels::FoldLagged{whitened_.finish().view(), dense_, columns_ - dense_, folded.view()});
+    return folded;
+  }
+
+ private:
+  struct Parts {
+    Matrix<double> carried;
+    Matrix<double> own;
+    Matrix<double> lagged;
+    Buffer<int> lagged_cells;  // one more than there are rows: the last is carried
+  };
+
+  template <typename T>
+  void copy(const T* from, T* to, Index count) {
+    backend_.for_each(count, 1,
+                      kernels::Copy<T, T>{{from, count, 1, count}, {to, count, 1, count}});
+  }
+
+  void whiten(const Design::Block& block, const TermTile& tile, const Parts& parts) {
+    const Index width = parts.own.rows();
+    const MatrixView<const double> values{tile.values, width, block.count, width};
+    // What an earlier pass left may not be finite.
+    if (block.number == 0) copy(tile.values, parts.carried.view().data, width);
+    backend_.for_each(
+        width, block.count,
+        kernels::Whiten{own_.data(), lagged_.data(), values, parts.carried.view().data,
+                        parts.own.view(), parts.lagged.view()});
+    copy(&values(0, block.count - 1), parts.carried.view().data, width);
+    if (parts.lagged_cells.size() == 0) return;
+    int* cells = parts.lagged_cells.data();
+    copy<int>(block.number == 0 ? tile.cells : cells + last_count_, cells, 1);
+    copy(tile.cells, cells + 1, block.count);
+  }
+
+  Backend& backend_;
+  SerialCorrelation correlation_;
+  Index dense_;
+  Index columns_;
+  IndependentRows whitened_;
+  Buffer<double> ones_;
+  Buffer<double> own_;
+  Buffer<double> lagged_;
+  Buffer<double> carried_weight_;
+  std::vector<Parts> parts_;
+  Index last_count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<RowProducts> row_products(Backend& backend, const Design& design,
+                                          const SerialCorrelation& correlation) {
+  if (correlation.rho == 0) return std::make_unique<IndependentRows>(backend, design.layouts());
+  return std::make_unique<SerialRows>(backend, design.layouts(), design.blocks().front().count,
+                                      correlation);
+}
+
+}  // namespace gpublas::gam
