@@ -12,9 +12,10 @@ is_small <- function(rows, coefficients) {
   d_backend() == "auto" && all(c(rows, coefficients) < small_fit)
 }
 
-bind_design <- function(model, frame) {
+bind_design <- function(model, frame, grid) {
   list(
-    rows = nrow(frame), coefficients = model$count, terms = lapply(model$terms, bind_term, frame),
+    rows = nrow(frame), coefficients = model$count,
+    terms = lapply(model$terms, bind_term, frame, grid),
     orthogonaliser = model$parametric$orthogonaliser
   )
 }
@@ -23,14 +24,15 @@ run_engine <- function(rows, response, model, settings) {
   active <- model$parameters$active
   links <- model$parameters$links[active, , drop = FALSE]
   offsets <- model$parameters$offsets[active]
-  blocks <- penalty_blocks(model$penalties)
+  blocks <- penalty_blocks(model$penalties, settings$rho == 0)
   family <- response$compiled %||% r_family(response$family, response)
   family$smallest_start <- sqrt(response$variance %||% 0) / 100
   level <- mean_level(response)
   intercept <- 0 %in% model$parametric$assign
   report <- progress_reporter(settings$control$trace)
   .Call(C_fit_gam, list(
-    on_cpu = is_small(nrow(rows$frame), model$count), design = bind_design(model, rows$frame),
+    on_cpu = is_small(nrow(rows$frame), model$count),
+    design = bind_design(model, rows$frame, model$grid),
     response = list(
       y = response$y, weights = response$weights, offset = response$offset, rho = settings$rho,
       starts = response$starts, null_level = null_level(response, level, intercept)

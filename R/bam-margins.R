@@ -1,6 +1,6 @@
 # Margins: the factors of a term's row-wise Kronecker product. Each is a list of
 #   columns  how many columns it spans
-#   bind     a function from a frame to what the C++ core reads for those rows
+#   bind     a function from a frame, and any `grid` to round to, to what the C++ core reads
 # and, if a term is fitted to it by collocation,
 #   points   covariate values at which the margin's matrix is square and invertible
 #   solve    a function from values at those points to coefficients
@@ -11,7 +11,9 @@ index_margin <- function(get, levels, table = NULL) {
   force(get)
   list(
     columns = ncol(table) %||% levels, solve = identity,
-    bind = function(frame) list(form = "index", codes = get(frame), columns = levels, table = table)
+    bind = function(frame, grid) {
+      list(form = "index", codes = get(frame), columns = levels, table = table)
+    }
   )
 }
 
@@ -21,7 +23,7 @@ local_margin <- function(get, breaks, table = NULL) {
   list(
     columns = ncol(table) %||% (length(breaks) + 2),
     solve = function(values) .Call(C_spline_interpolate, breaks, values),
-    bind = function(frame) {
+    bind = function(frame, grid) {
       list(form = "local", values = as_doubles(get(frame)), breaks = breaks, table = table)
     }
   )
@@ -32,24 +34,35 @@ dense_margin <- function(get, columns) {
   force(get)
   list(
     columns = columns,
-    bind = function(frame) list(form = "dense", values = as_doubles(get(frame)), columns = columns)
+    bind = function(frame, grid) {
+      list(form = "dense", values = as_doubles(get(frame)), columns = columns)
+    }
   )
 }
 
-# The columns that the function `basis` gives for a list of variables. A single variable with few
-# distinct values is evaluated only at those.
-evaluated_margin <- function(get, basis, columns) {
+# The columns that the function `basis` gives for a list of variables, of which the first
+# `dimensions` are its covariates.
+evaluated_margin <- function(get, basis, columns, dimensions) {
   force(get)
-  list(columns = columns, bind = function(frame) {
-    variables <- get(frame)
-    x <- variables[[1]]
-    distinct <- if (length(variables) == 1 && !is.matrix(x)) unique(x)
-    if (is.null(distinct) || length(distinct) > length(x) / 2) {
-      return(list(form = "dense", values = in_chunks(basis, variables, columns), columns = columns))
+  list(columns = columns, bind = function(frame, grid) {
+    distinct <- distinct_points(get(frame), grid, dimensions)
+    values <- in_chunks(basis, distinct$points, columns)
+    if (is.null(distinct$codes)) {
+      return(list(form = "dense", values = values, columns = columns))
     }
-    variables[[1]] <- distinct
-    table <- in_chunks(basis, variables, columns)
-    list(form = "index", codes = match(x, distinct), columns = length(distinct), table = table)
+    list(form = "index", codes = distinct$codes, columns = nrow(values), table = values)
+  })
+}
+
+# Combinations of a thin plate spline's functions, which the back end evaluates.
+radial_margin <- function(get, spline) {
+  force(get)
+  list(columns = ncol(spline$coefficients), bind = function(frame, grid) {
+    distinct <- distinct_points(get(frame), grid, length(spline$shift))
+    list(
+      form = "radial", spline = spline, points = lapply(distinct$points, as_doubles),
+      levels = length(distinct$points[[1]]), codes = distinct$codes
+    )
   })
 }
 
@@ -67,7 +80,7 @@ in_chunks <- function(basis, variables, columns) {
 
 # The break points within `range` of a basis that is a cubic spline of one covariate, or NULL.
 cubic_breaks <- function(basis, range) {
-  knots <- switch(class(basis)[1],
+  knots <- switch(class(without_own_bases(basis))[1],
     cr.smooth = ,
     cs.smooth = ,
     cyclic.smooth = basis$xp,
@@ -89,25 +102,42 @@ spline_points <- function(name, breaks) {
   stats::setNames(list(.Call(C_spline_points, breaks)), name)
 }
 
-# The `columns` functions that `basis` evaluates, as dense columns. Given `breaks`, the back end
-# evaluates them from their B-spline coefficients.
-tabulated_margin <- function(get, basis, columns, name, breaks) {
-  if (is.null(breaks)) {
-    return(evaluated_margin(get, basis, columns))
+# A `shape` says what the back end can evaluate: the `breaks` of a cubic spline, or a `thin_plate`
+# basis. This gives the `columns` functions of `basis`, which have that shape, as dense columns.
+tabulated_margin <- function(get, basis, columns, names, shape) {
+  if (!is.null(shape$breaks)) {
+    values <- basis(spline_points(names, shape$breaks))
+    coefficients <- .Call(C_spline_interpolate, shape$breaks, values)
+    return(local_margin(function(frame) get(frame)[[1]], shape$breaks, coefficients))
   }
-  coefficients <- .Call(C_spline_interpolate, breaks, basis(spline_points(name, breaks)))
-  local_margin(function(frame) get(frame)[[1]], breaks, coefficients)
+  plate <- shape$thin_plate
+  if (is.null(plate)) {
+    return(evaluated_margin(get, basis, columns, length(names)))
+  }
+  points <- spread_knots(plate)
+  combinations <- qr.coef(qr(thin_plate_matrix(plate, points), LAPACK = TRUE), basis(points))
+  radial_margin(get, thin_plate(plate, plate$UZ %*% combinations))
+}
+
+# Enough of a thin plate basis's knots to determine its functions well.
+spread_knots <- function(basis) {
+  count <- min(nrow(basis$Xu), 8 * ncol(basis$UZ))
+  chosen <- round(seq(1, nrow(basis$Xu), length.out = count))
+  stats::setNames(lapply(seq_len(basis$dim), function(k) basis$Xu[chosen, k] + basis$shift[k]), basis$term)
 }
 
 # A basis for the span of `basis` and the constant, with collocation points among `variables`.
-spanning_margin <- function(get, basis, variables, breaks) {
+spanning_margin <- function(get, basis, variables, shape) {
+  if (!is.null(shape$thin_plate)) {
+    variables <- spread_knots(shape$thin_plate)
+  }
   spanning <- qr(cbind(1, basis(variables)), tol = 1e-9)
   kept <- seq_len(spanning$rank)
   to_orthonormal <- backsolve(qr.R(spanning), diag(spanning$rank), k = spanning$rank)
   orthonormal <- function(variables) {
     cbind(1, basis(variables))[, spanning$pivot[kept], drop = FALSE] %*% to_orthonormal
   }
-  margin <- tabulated_margin(get, orthonormal, spanning$rank, names(variables), breaks)
+  margin <- tabulated_margin(get, orthonormal, spanning$rank, names(variables), shape)
   values <- qr.Q(spanning)[, kept, drop = FALSE]
   chosen <- qr(t(values), LAPACK = TRUE)$pivot[kept]
   margin$points <- lapply(variables, `[`, chosen)

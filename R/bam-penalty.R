@@ -8,7 +8,7 @@ with_parameters <- function(model, sp, least_sp) {
     replace(term, names(own), own)
   })
   model$penalties <- active_penalties(penalised, model$parameters$active)
-  model$smooths <- utils::tail(penalised, length(model$smooths))
+  model$smooths <- lapply(utils::tail(penalised, length(model$smooths)), `[<-`, "diagonals", NULL)
   model
 }
 
@@ -66,24 +66,33 @@ penalty_names <- function(smooth) {
 }
 
 # For each smooth with an active penalty: its `first` coefficient, those `matrices` and their
-# `ranks`.
+# `ranks`; their `diagonals` if they are known to be diagonal; and whether the columns are
+# `indicators`.
 active_penalties <- function(smooths, active) {
   penalties <- lapply(Filter(function(smooth) length(smooth$S) > 0, smooths), function(smooth) {
     used <- which(active[smooth$first.sp:smooth$last.sp])
-    list(first = smooth$first.para, matrices = unname(smooth$S[used]), ranks = smooth$rank[used])
+    list(
+      first = smooth$first.para, matrices = unname(smooth$S[used]), ranks = smooth$rank[used],
+      diagonals = smooth$diagonals[used],
+      indicators = inherits(smooth, "random.effect") && !is.null(smooth$diagonals)
+    )
   })
   Filter(function(penalty) length(penalty$matrices) > 0, penalties)
 }
 
-penalty_blocks <- function(penalties) {
+# Whitening would mix the indicators of rows that are not `independent`.
+penalty_blocks <- function(penalties, independent) {
   blocks <- vector("list", length(penalties))
   for (i in seq_along(penalties)) {
     penalty <- penalties[[i]]
     # The levels of a `by` factor have the same penalties.
-    if (i == 1 || !identical(penalty$matrices, penalties[[i - 1]]$matrices)) {
+    if (!is.null(penalty$diagonals)) {
+      form <- penalty["diagonals"]
+    } else if (i == 1 || !identical(penalty$matrices, penalties[[i - 1]]$matrices)) {
       form <- penalty_form(penalty$matrices, penalty$ranks)
     }
     blocks[[i]] <- c(list(first = penalty$first, size = nrow(penalty$matrices[[1]])), form)
+    blocks[[i]]$indicators <- penalty$indicators && independent
   }
   blocks
 }
@@ -143,13 +152,25 @@ starting_rule <- function(penalties, links, offsets, given) {
     check_bounds(given, "in.out$sp", .Machine$double.xmin, Inf)
     return(function(diagonal) log(given))
   }
-  matrices <- unlist(lapply(penalties, `[[`, "matrices"), recursive = FALSE)
-  firsts <- unlist(lapply(penalties, function(x) rep(x$first, length(x$matrices))))
   function(diagonal) {
-    if (ncol(links) == 0) {
-      return(numeric())
-    }
-    root <- matrix(sqrt(pmax(diagonal, 1e-100)), nrow = 1)
-    qr.solve(links, log(mgcv::initial.sp(root, matrices, firsts)) - offsets)
+    if (ncol(links) > 0) qr.solve(links, log(balanced_sp(penalties, diagonal)) - offsets) else numeric()
   }
+}
+
+# Each penalty gets the mean size of the data's diagonal where it acts. All are then multiplied by
+# the greatest power of 10 that leaves the data 40% of the penalised diagonal, on average.
+balanced_sp <- function(penalties, data) {
+  data <- pmax(data, 1e-100)
+  sp <- numeric()
+  total <- numeric(length(data))
+  for (penalty in penalties) {
+    for (sizes in lapply(penalty$matrices, diag)) {
+      acts <- which(sizes > max(sizes) * .Machine$double.eps^0.8)
+      own <- penalty$first - 1 + acts
+      sp <- c(sp, mean(data[own]) / mean(sizes[acts]))
+      total[own] <- total[own] + sp[length(sp)] * sizes[acts]
+    }
+  }
+  ratios <- (total / data)[total > 0]
+  sp * Find(function(factor) mean(1 / (1 + factor * ratios)) >= 0.4, 10^(20:-20), nomatch = 1)
 }

@@ -15,7 +15,11 @@ check_columns <- function(columns, subject) {
 set_up_model <- function(rows, settings) {
   sample <- subsample(rows, settings$chunk_size)
   parametric <- parametric_part(rows$pterms, sample, settings)
-  groups <- lapply(link_bases(rows$split$smooth.spec, sample), construct_smooths, sample, settings)
+  specs <- link_bases(rows$split$smooth.spec, sample)
+  if (nrow(sample) < nrow(rows$frame)) {
+    specs <- lapply(specs, with_own_bases, is_small(nrow(rows$frame), 0))
+  }
+  groups <- lapply(specs, construct_smooths, sample, settings)
   smooths <- constrain_nested(unlist(groups, recursive = FALSE), parametric$matrix)
 
   widths <- vapply(smooths, function(smooth) ncol(smooth$X), 0L)
@@ -39,10 +43,12 @@ set_up_model <- function(rows, settings) {
   terms <- c(parametric$terms, lapply(groups, smooth_term, sample, rows$frame))
   check_columns(sum(vapply(terms, term_columns, 0)), "The model")
   list(
-    parametric = parametric, terms = terms, count = count,
-    smooths = lapply(smooths, `[<-`, c("X", "Xp", "shares"), NULL),
+    parametric = parametric, terms = terms, count = count, grid = settings$grid,
+    smooths = lapply(smooths, function(smooth) without_own_bases(replace(smooth, c("X", "Xp"), NULL))),
     names = c(colnames(parametric$matrix), unlist(lapply(smooths, coefficient_names))),
-    means = c(colMeans(parametric$matrix), unlist(lapply(smooths, column_means)))
+    means = c(colMeans(parametric$matrix), unlist(lapply(smooths, function(smooth) {
+      Matrix::colMeans(smooth$X)
+    })))
   )
 }
 
@@ -50,15 +56,9 @@ set_up_model <- function(rows, settings) {
 construct_smooths <- function(spec, sample, settings) {
   variables <- smooth_variables(spec, sample)
   check_columns(least_columns(spec, variables), paste0("`", spec$label, "`"))
-  shares <- NULL
-  # Nothing in a random effect depends on how often a cell occurs, so one row of each is enough.
-  if (inherits(spec, "re.smooth.spec") && all(vapply(variables, is.factor, TRUE))) {
-    cells <- Reduce(function(cell, x) cell * nlevels(x) + as.integer(x) - 1, variables, 0)
-    distinct <- which(!duplicated(cells))
-    shares <- list(
-      rows = distinct, weights = tabulate(match(cells, cells[distinct])) / nrow(sample)
-    )
-    sample <- take_rows(sample, distinct)
+  factors <- replicating_factors(spec, variables)
+  if (length(factors) > 0) {
+    sample <- list2DF(at_first_level(variables, factors))
   }
   pooled <- spec$pooled
   spec$pooled <- NULL
@@ -73,7 +73,7 @@ construct_smooths <- function(spec, sample, settings) {
       "unsupported", "`{spec$label}` has its own offset or penalty rule, which is not supported."
     )
   }
-  lapply(smooths, `[[<-`, "shares", shares)
+  if (length(factors) > 0) lapply(smooths, widen, variables[factors]) else smooths
 }
 
 # A bound that is known before mgcv spends time and memory on a smooth.
@@ -107,7 +107,3 @@ constrain_nested <- function(smooths, parametric_matrix) {
 }
 
 coefficient_names <- function(smooth) paste0(smooth$label, ".", seq_len(ncol(smooth$X)))
-
-column_means <- function(smooth) {
-  if (is.null(smooth$shares)) colMeans(smooth$X) else drop(smooth$shares$weights %*% smooth$X)
-}

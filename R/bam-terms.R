@@ -13,8 +13,8 @@ widest_dense_margin <- 5
 
 term_columns <- function(term) prod(vapply(term$margins, `[[`, 0, "columns"))
 
-bind_term <- function(term, frame) {
-  list(margins = lapply(term$margins, function(margin) margin$bind(frame)), blocks = term$blocks)
+bind_term <- function(term, frame, grid = NULL) {
+  list(margins = lapply(term$margins, function(x) x$bind(frame, grid)), blocks = term$blocks)
 }
 
 map_block <- function(column, coefficient, size, matrix = NULL) {
@@ -29,9 +29,9 @@ smooth_term <- function(smooths, sample, frame) {
   if (!any(vapply(variables, is.matrix, TRUE))) {
     shared <- structure(first, del.index = NULL)
     shared$by <- "NA"
-    for (cubic in c(TRUE, FALSE)) {
-      term <- add_by(structured_form(shared, sample, frame, cubic), smooths, sample)
-      if (reproduces(term, smooths, sample)) {
+    for (compact in c(TRUE, FALSE)) {
+      term <- add_by(structured_form(shared, sample, frame, compact), smooths, sample)
+      if (reproduces(term, smooths, sample, is_small(nrow(frame), 0))) {
         return(term)
       }
     }
@@ -59,36 +59,62 @@ dense_term <- function(smooths) {
   basis <- function(variables) {
     do.call(cbind, lapply(smooths, function(smooth) predict_matrix(smooth)(variables)))
   }
+  get <- function(frame) smooth_variables(first, frame)
   list(
-    margins = list(evaluated_margin(function(frame) smooth_variables(first, frame), basis, count)),
+    margins = list(evaluated_margin(get, basis, count, length(first$term))),
     blocks = list(map_block(1, first$first.para, count))
   )
 }
 
 # The `margins` of a smooth without `by`, and the `map` (NULL for an identity) from its
-# coefficients to their columns. Without `cubic`, no basis is assumed to be a cubic spline.
-structured_form <- function(smooth, sample, frame, cubic) {
+# coefficients to their columns. Unless `compact`, nothing is assumed about a basis's shape.
+structured_form <- function(smooth, sample, frame, compact) {
+  shape_of <- function(basis) if (compact) basis_shape(basis, smooth, frame)
+  product_of <- function(bases) {
+    lapply(bases, function(basis) tensor_margin(basis, shape_of(basis), smooth, sample))
+  }
   if (inherits(smooth, "random.effect")) {
-    return(list(margins = lapply(rev(smooth$term), variable_margin, smooth, sample)))
+    list(margins = lapply(rev(smooth$term), variable_margin, smooth, sample))
+  } else if (inherits(smooth, c("tensor.smooth", "t2.smooth"))) {
+    collocate(smooth, product_of(smooth$margin))
+  } else if (inherits(smooth, "sz.interaction")) {
+    factors <- lapply(smooth$fterm, variable_margin, smooth, sample)
+    collocate(smooth, c(factors, product_of(list(repeated_basis(smooth)))))
+  } else if (inherits(smooth, "fs.interaction")) {
+    basis <- repeated_basis(smooth)
+    repeated <- tabulated_margin(
+      variables_getter(smooth, basis$term), function(x) mgcv::Predict.matrix(basis, x) %*% smooth$P,
+      ncol(smooth$P), basis$term, shape_of(basis)
+    )
+    list(margins = list(variable_margin(smooth$fterm, smooth, sample), repeated))
+  } else {
+    single_form(smooth, shape_of(smooth), sample)
   }
-  breaks_of <- function(basis) {
-    x <- variable_getter(smooth, basis$term[1])(frame)
-    if (cubic && is.numeric(x)) cubic_breaks(basis, column_range(x))
+}
+
+basis_shape <- function(basis, smooth, frame) {
+  x <- variable_getter(smooth, basis$term[1])(frame)
+  if (!is.numeric(x)) {
+    return(NULL)
   }
-  if (inherits(smooth, c("tensor.smooth", "t2.smooth"))) {
-    margins <- lapply(smooth$margin, function(basis) {
-      tensor_margin(basis, breaks_of(basis), smooth, sample)
-    })
-    return(collocate(smooth, margins))
-  }
-  breaks <- breaks_of(smooth)
-  if (has_few_cells(smooth, breaks)) {
-    return(collocate(smooth, list(bspline_margin(smooth$term, breaks, smooth))))
+  breaks <- cubic_breaks(basis, column_range(x))
+  list(breaks = breaks, thin_plate = if (is.null(breaks) && is_thin_plate(basis)) basis)
+}
+
+single_form <- function(smooth, shape, sample) {
+  if (has_few_cells(smooth, shape$breaks)) {
+    return(collocate(smooth, list(bspline_margin(smooth$term, shape$breaks, smooth))))
   }
   basis <- predict_matrix(smooth)
   get <- variables_getter(smooth, smooth$term)
-  columns <- ncol(basis(get(take_rows(sample, 1:2))))
-  list(margins = list(tabulated_margin(get, basis, columns, smooth$term, breaks)))
+  few <- get(take_rows(sample, 1:2))
+  columns <- ncol(basis(few))
+  # A Markov random field of full rank has about as many columns as regions.
+  regions <- if (length(few) == 1 && is.factor(few[[1]])) nlevels(few[[1]]) else Inf
+  if (regions <= most_cells_per_column * columns) {
+    return(collocate(smooth, list(variable_margin(smooth$term, smooth, sample))))
+  }
+  list(margins = list(tabulated_margin(get, basis, columns, smooth$term, shape)))
 }
 
 has_few_cells <- function(basis, breaks) {
@@ -110,15 +136,15 @@ bspline_margin <- function(name, breaks, smooth) {
   c(local_margin(variable_getter(smooth, name), breaks), list(points = spline_points(name, breaks)))
 }
 
-tensor_margin <- function(basis, breaks, smooth, sample) {
+tensor_margin <- function(basis, shape, smooth, sample) {
   get <- variables_getter(smooth, basis$term)
   variables <- get(sample)
   if (length(variables) == 1 && is.factor(variables[[1]])) {
     variable_margin(basis$term, smooth, sample)
-  } else if (has_few_cells(basis, breaks) && basis$bs.dim > widest_dense_margin) {
-    bspline_margin(basis$term, breaks, smooth)
+  } else if (has_few_cells(basis, shape$breaks) && basis$bs.dim > widest_dense_margin) {
+    bspline_margin(basis$term, shape$breaks, smooth)
   } else {
-    spanning_margin(get, function(x) mgcv::Predict.matrix(basis, x), variables, breaks)
+    spanning_margin(get, function(x) mgcv::Predict.matrix(basis, x), variables, shape)
   }
 }
 
@@ -152,13 +178,10 @@ add_by <- function(form, smooths, sample) {
 
 # Whether the term gives mgcv's X b on the subsample, for coefficients b that weigh all columns
 # alike and follow no pattern.
-reproduces <- function(term, smooths, sample) {
+reproduces <- function(term, smooths, sample, on_cpu) {
   widths <- vapply(smooths, function(smooth) ncol(smooth$X), 0L)
   if (any(vapply(term$blocks, `[[`, 0, "size") != widths)) {
     return(FALSE)
-  }
-  if (!is.null(smooths[[1]]$shares)) {
-    sample <- take_rows(sample, smooths[[1]]$shares$rows)
   }
   coefficients <- numeric(smooths[[length(smooths)]]$last.para)
   expected <- 0
@@ -166,13 +189,13 @@ reproduces <- function(term, smooths, sample) {
   probes <- matrix(sin(seq_len(4 * nrow(sample))^2), ncol = 4)
   for (smooth in smooths) {
     columns <- smooth$first.para:smooth$last.para
-    sizes <- sqrt(colSums(crossprod(probes, smooth$X)^2))
+    sizes <- sqrt(Matrix::colSums(Matrix::crossprod(probes, smooth$X)^2))
     coefficients[columns] <- sin(columns^2) / ifelse(sizes > 0, sizes, 1)
-    expected <- expected + smooth$X %*% coefficients[columns]
+    expected <- expected + as.vector(smooth$X %*% coefficients[columns])
   }
   design <- list(
     rows = nrow(sample), coefficients = length(coefficients), terms = list(bind_term(term, sample))
   )
-  error <- .Call(C_design_times, design, coefficients) - expected
+  error <- .Call(C_predict_design, design, coefficients, NULL, on_cpu)$fit - expected
   isTRUE(max(abs(error)) <= form_tolerance * max(abs(expected)))
 }

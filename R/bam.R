@@ -89,13 +89,10 @@ d_bam <- function(formula, family = stats::gaussian(), data = list(), weights = 
   settings <- list(
     control = check_control(control), select = check_flag(select), knots = check_list(knots),
     gamma = check_number(gamma, positive = TRUE), chunk_size = check_count(chunk.size, min = 1),
-    para_pen = check_list(paraPen),
+    para_pen = check_list(paraPen), grid = check_discrete(discrete),
     drop_intercept = check_flag(drop.intercept %||% FALSE, "drop.intercept"),
     start = check_start(in.out), method = check_method(method), rho = check_rho(rho), coef = coef
   )
-  if (!is_number(discrete)) {
-    check_flag(discrete)
-  }
   prefit <- if (is.null(G)) {
     family <- as_family(family, parent.frame())
     family$drop.intercept <- if (settings$drop_intercept) TRUE # predict.gam() looks for it here

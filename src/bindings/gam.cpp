@@ -1,12 +1,10 @@
-// Fitting a GAM, and the helpers that its set-up in R needs.
-#include "backend/select.h"
+// Fitting a GAM, and predicting from it.
 #include "bindings/gam_family.h"
 #include "bindings/gam_model.h"
 #include "bindings/host_data.h"
-#include "gam/column_summary.h"
 #include "gam/fit.h"
+#include "gam/predict.h"
 #include "gam/resident_rows.h"
-#include "gam/spline.h"
 
 namespace gpublas::bindings {
 namespace {
@@ -77,7 +75,7 @@ List describe_rows(gam::ResidentRows& rows, Index count, const Doubles& coeffici
 // R/bam-engine.R builds `problem`.
 SEXP fit_gam(SEXP problem_list) {
   const List problem(problem_list);
-  Backend& backend = as<bool>(problem["on_cpu"]) ? cpu_backend() : current_backend();
+  Backend& backend = read_backend(problem["on_cpu"]);
   const gam::DesignSpec design = read_design(problem["design"]);
   const List response = problem["response"];
   const auto column = [&](const char* name) { return doubles(field(response, name), design.rows); };
@@ -105,60 +103,17 @@ SEXP fit_gam(SEXP problem_list) {
 }
 GPUBLAS_ENTRY(fit_gam);
 
-// X b, on the CPU.
-SEXP design_times(SEXP design_list, SEXP coefficients) {
-  const gam::DesignSpec spec = read_design(design_list);
-  gam::RowData data(cpu_backend());
-  gam::Design design(cpu_backend(), data, spec);
-  const Matrix<double> beta = design.column_coefficients(as<Doubles>(coefficients));
-  Rcpp::NumericVector eta(spec.rows);
-  for (const gam::Design::Block& block : design.blocks()) {
-    design.load(block);
-    design.add_predictor(beta, eta.begin() + block.first);
-  }
-  return eta;
+// X b, and the standard errors if `covariance` is not NULL.
+SEXP predict_design(SEXP design_list, SEXP coefficients, SEXP covariance, SEXP on_cpu) {
+  const gam::DesignSpec design = read_design(design_list);
+  const double* entries = doubles(covariance, design.coefficients * design.coefficients);
+  Rcpp::NumericVector values = fresh_doubles(design.rows);
+  Rcpp::NumericVector errors = fresh_doubles(entries == nullptr ? 0 : design.rows);
+  gam::predict(read_backend(on_cpu), design, as<Doubles>(coefficients), entries, values.begin(),
+               errors.begin());
+  return List::create(Named("fit") = values, Named("se.fit") = errors);
 }
-GPUBLAS_ENTRY(design_times);
-
-SEXP spline_points(SEXP breaks) {
-  return Rcpp::wrap(gam::CubicSplines(as<Doubles>(breaks)).collocation_points());
-}
-GPUBLAS_ENTRY(spline_points);
-
-SEXP spline_interpolate(SEXP breaks, SEXP values) {
-  HostMatrix coefficients = read_host_matrix(values);
-  gam::CubicSplines(as<Doubles>(breaks)).interpolate(coefficients);
-  return write_host_matrix(coefficients);
-}
-GPUBLAS_ENTRY(spline_interpolate);
-
-// Calls summarise(view) on a double, integer or logical vector.
-template <typename Summarise>
-auto with_column(SEXP x, Summarise summarise) {
-  const Index size = XLENGTH(x);
-  if (TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP) {
-    return summarise(VectorView<const int>{static_cast<const int*>(DATAPTR_RO(x)), size, 1});
-  }
-  return summarise(VectorView<const double>{doubles(x, size), size, 1});
-}
-
-// The first positions of the least and the greatest value, from 1, and the number missing.
-SEXP column_extremes(SEXP x) {
-  const gam::Extremes found =
-      with_column(x, [](auto column) { return gam::find_extremes(column); });
-  return Rcpp::NumericVector::create(Named("min") = static_cast<double>(found.first_min + 1),
-                                     Named("max") = static_cast<double>(found.first_max + 1),
-                                     Named("missing") = static_cast<double>(found.missing));
-}
-GPUBLAS_ENTRY(column_extremes);
-
-SEXP order_statistic(SEXP x, SEXP rank, SEXP present) {
-  return Rf_ScalarReal(with_column(x, [&](auto column) {
-    return gam::order_statistic(column, static_cast<Index>(as<double>(rank)) - 1,
-                                static_cast<Index>(as<double>(present)));
-  }));
-}
-GPUBLAS_ENTRY(order_statistic);
+GPUBLAS_ENTRY(predict_design);
 
 }  // namespace
 }  // namespace gpublas::bindings

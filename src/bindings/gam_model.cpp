@@ -1,5 +1,6 @@
 #include "bindings/gam_model.h"
 
+#include "backend/select.h"
 #include "bindings/host_data.h"
 #include "core/error.h"
 
@@ -35,6 +36,14 @@ gam::MarginSpec read_margin(const Rcpp::List& margin, Index rows) {
   using Form = gam::MarginSpec::Form;
   gam::MarginSpec spec;
   const std::string form = margin["form"];
+  if (form == "radial") {
+    spec.form = Form::radial;
+    spec.codes = static_cast<const int*>(column_data(field(margin, "codes"), INTSXP, rows));
+    spec.spline = read_thin_plate(margin["spline"]);
+    spec.levels = spec.codes == nullptr ? rows : size_field(margin, "levels");
+    spec.points = read_points(margin["points"], spec.levels);
+    return spec;
+  }
   spec.form = form == "index" ? Form::index : form == "local" ? Form::local : Form::dense;
   spec.table = read_host_matrix(field(margin, "table"));
   if (spec.form == Form::index) {
@@ -67,6 +76,20 @@ const int* flags(SEXP x, Index count) {
   return static_cast<const int*>(column_data(x, LGLSXP, count));
 }
 
+gam::ThinPlate read_thin_plate(const Rcpp::List& spline) {
+  return {Rcpp::as<Doubles>(spline["shift"]), read_host_matrix(spline["knots"]),
+          read_host_matrix(spline["exponents"]), spline["power"],
+          read_host_matrix(field(spline, "coefficients"))};
+}
+
+std::vector<const double*> read_points(SEXP covariates, Index count) {
+  return read_each(covariates, [count](SEXP x) { return doubles(x, count); });
+}
+
+Backend& read_backend(SEXP on_cpu) {
+  return Rcpp::as<bool>(on_cpu) ? cpu_backend() : current_backend();
+}
+
 gam::DesignSpec read_design(const Rcpp::List& design) {
   const Index rows = size_field(design, "rows");
   const auto read_term = [rows](const Rcpp::List& term) {
@@ -84,7 +107,7 @@ std::vector<gam::PenaltyBlock> read_penalty_blocks(const Rcpp::List& blocks) {
                              read_host_matrix(field(block, "rotation")),
                              read_each(field(block, "diagonals"),
                                        [](SEXP x) { return Rcpp::as<std::vector<double>>(x); }),
-                             read_each(field(block, "roots"), read_host_matrix)};
+                             read_each(field(block, "roots"), read_host_matrix), block["indicators"]};
   });
 }
 

@@ -26,6 +26,9 @@ const double* doubles(SEXP x, Index count);
 // The same for a logical vector.
 const int* flags(SEXP x, Index count);
 
+gam::ThinPlate read_thin_plate(const Rcpp::List& spline);
+std::vector<const double*> read_points(SEXP covariates, Index count);
+Backend& read_backend(SEXP on_cpu);
 gam::DesignSpec read_design(const Rcpp::List& design);
 std::vector<gam::PenaltyBlock> read_penalty_blocks(const Rcpp::List& blocks);
 

@@ -3,6 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "blas/products.h"
+#include "dense/copy.h"
 #include "kernels/catalogue.h"
 
 namespace gpublas::gam {
@@ -100,14 +102,40 @@ Matrix<double> Design::column_coefficients(std::vector<double> coefficients) con
   return map_.multiply(Side::left, Trans::no, Matrix<double>(backend_, coefficients).view());
 }
 
+Matrix<double> Design::column_covariance(MatrixView<const double> covariance) const {
+  const Matrix<double> padded = dense::zeros(backend_, map_.cols(), map_.cols());
+  backend_.for_each(covariance.rows, covariance.cols,
+                    kernels::Copy<double, double>{covariance, padded.view()});
+  return map_.sandwich(Trans::no, padded.view());
+}
+
+// Without the residual.
+kernels::TermRows Design::rows_of(const Group& group) const {
+  const Index width = group.layout.width() - (&group == groups_.data() ? 1 : 0);
+  return {tile(group).row_range(0, width), group.cells.data(), group.bases.data(),
+          group.offsets.data(), group.layout.first_column};
+}
+
 void Design::add_predictor(const Matrix<double>& column_coefficients, double* eta) const {
   for (const Group& group : groups_) {
-    const Index width = group.layout.width() - (&group == groups_.data() ? 1 : 0);
-    backend_.for_each(
-        loaded_.count, 1,
-        kernels::AddTerm{tile(group).row_range(0, width), group.cells.data(), group.bases.data(),
-                         group.offsets.data(),
-                         &column_coefficients.view()(group.layout.first_column, 0), eta});
+    backend_.for_each(loaded_.count, 1,
+                      kernels::AddTerm{rows_of(group), column_coefficients.view().data, eta});
+  }
+}
+
+void Design::add_variance(const Matrix<double>& column_covariance, double* variances) const {
+  const MatrixView<const double> covariance = column_covariance.view();
+  // The dense columns can be many, and with each other they take one large product.
+  const MatrixView<const double> dense = rows_of(groups_.front()).values;
+  const Matrix<double> half = blas::Products<double>{backend_}.times(
+      covariance.block(0, 0, dense.rows, dense.rows), dense);
+  backend_.for_each(loaded_.count, 1, kernels::AddColumnProducts{dense, half.view(), variances});
+  for (Index s = 1; s < length(groups_); ++s) {
+    for (Index t = 0; t <= s; ++t) {
+      backend_.for_each(loaded_.count, 1,
+                        kernels::AddVariance{rows_of(groups_[s]), rows_of(groups_[t]), covariance,
+                                             s == t ? 1.0 : 2.0, variances});
+    }
   }
 }
 

@@ -38,9 +38,13 @@ class Design {
   // M beta, which add_predictor() takes.
   Matrix<double> column_coefficients(std::vector<double> coefficients) const;
 
-  // Evaluates a block's rows. The three calls below work on the block that is loaded.
+  // M V M', which add_variance() takes.
+  Matrix<double> column_covariance(MatrixView<const double> covariance) const;
+
+  // Evaluates a block's rows. The calls below work on the block that is loaded.
   void load(const Block& block);
   void add_predictor(const Matrix<double>& column_coefficients, double* eta) const;
+  void add_variance(const Matrix<double>& column_covariance, double* variances) const;
   VectorView<double> residuals() const;
   std::vector<TermTile> tiles() const;
 
@@ -58,6 +62,7 @@ class Design {
   void arrange(RowData& data, const DesignSpec& spec);
   void allocate_tiles(Index rows);
   MatrixView<double> tile(const Group& group) const;
+  kernels::TermRows rows_of(const Group& group) const;
 
   Backend& backend_;
   std::vector<Group> groups_;

@@ -107,6 +107,9 @@ Penalty::Penalty(Backend& backend, Index coefficients, std::vector<PenaltyBlock>
       extra_directions_ -= block.roots.front().cols;
       for (const HostMatrix& root : block.roots) extra_directions_ += root.rows;
     }
+    if (block.indicators && block.size > diagonal_run_.size) {
+      diagonal_run_ = {block.first, block.size};
+    }
     if (block.rotation.empty()) continue;
     rotation_.add_identity(rotated, rotated, block.first - rotated);
     rotation_.add(block.first, block.first, block.rotation);

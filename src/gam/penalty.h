@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gam/block_map.h"
+#include "gam/factor.h"
 #include "gam/newton.h"
 
 namespace gpublas::gam {
@@ -19,6 +20,7 @@ struct PenaltyBlock {
   HostMatrix rotation;
   std::vector<std::vector<double>> diagonals;
   std::vector<HostMatrix> roots;
+  bool indicators = false;  // no row of the model has two nonzeros among these coefficients
 };
 
 // The penalty at given smoothing parameters. A coupled block is made diagonal by a further change
@@ -53,6 +55,9 @@ class Penalty {
   // The rotated coefficients that no penalty touches.
   const std::vector<Index>& unpenalised() const { return unpenalised_; }
 
+  // The longest run on which H is diagonal.
+  DiagonalRun diagonal_run() const { return diagonal_run_; }
+
   PenaltyState at(const std::vector<double>& log_lambda) const;
 
  private:
@@ -60,6 +65,7 @@ class Penalty {
   std::vector<PenaltyBlock> blocks_;
   BlockMap rotation_;
   std::vector<Index> unpenalised_;
+  DiagonalRun diagonal_run_;
   Index count_ = 0;
   Index extra_directions_ = 0;
   bool coupled_ = false;

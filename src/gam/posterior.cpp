@@ -29,7 +29,7 @@ Matrix<double> semidefinite_root(Backend& backend, MatrixView<const double> a) {
   while (lift < kLargestLift) {
     backend.for_each(
         p, p,
-        kernels::Equilibrate{a, Buffer<double>(backend, scale).data(), 1 + lift, lower.view()});
+        kernels::Equilibrate{a, Buffer<double>(backend, scale).data(), 1 + lift, {0, 0, p}, lower.view()});
     if (backend.cholesky(lower.view())) {
       Matrix<double> upper(backend, p, p);
       backend.for_each(
@@ -53,22 +53,26 @@ Posterior summarise(const RowSums& sums, const Penalty& penalty, const Criterion
 
   Posterior result;
   MatrixView<const double> inverse = optimum.sensitivity->inverse().view();
+  result.frequentist = less_penalised(backend, inverse, optimum.solution.penalty.diagonal);
   result.sensitivity = products.times(optimum.sensitivity->coefficient_slopes().view(),
                                       Matrix<double>(backend, optimum.jacobian).view());
   const auto change_coordinates = [&](const BlockMap& map) {
     result.bayesian = map.sandwich(Trans::no, inverse);
+    result.frequentist = map.sandwich(Trans::no, result.frequentist.view());
     result.sensitivity = map.multiply(Side::left, Trans::no, result.sensitivity.view());
     inverse = result.bayesian.view();
   };
   if (const auto& frame = optimum.solution.penalty.frame) change_coordinates(frame->to_rotated);
   change_coordinates(penalty.rotation());
 
-  const Matrix<double> influence = products.times(inverse, information);
-  result.frequentist = products.times(influence.view(), inverse);
-  result.edf = dense::to_host(backend, influence.view().diagonal());
-  const Buffer<double> edf1(backend, p);
-  backend.for_each(p, 1, kernels::AlternativeEdf{influence.view(), edf1.data()});
-  result.edf1 = edf1.to_host();
+  const auto times_information = [&](const Matrix<double>& x) {
+    const Matrix<double> diagonal = dense::zeros(backend, p, 1);
+    backend.for_each(p, 1, kernels::AddColumnProducts{x.view(), information, diagonal.view().data});
+    return diagonal.to_host().values;
+  };
+  result.edf = times_information(result.bayesian);
+  result.edf1 = times_information(result.frequentist);
+  for (Index i = 0; i < p; ++i) result.edf1[i] = 2 * result.edf[i] - result.edf1[i];
 
   const double residual_df =
       spec.observations - std::accumulate(result.edf.begin(), result.edf.end(), 0.0);

@@ -1,6 +1,7 @@
 // Throughout, P is the inverse of H, and S_j includes its lambda.
 #include "gam/sensitivity.h"
 
+#include <cmath>
 #include <numeric>
 
 #include "blas/products.h"
@@ -11,19 +12,6 @@
 namespace gpublas::gam {
 namespace {
 
-Matrix<double> invert(const Solution& s) {
-  Backend& backend = s.factor.backend();
-  const Index p = s.factor.rows();
-  const Matrix<double> scaled(backend, p, p);
-  backend.for_each(p, p, kernels::Copy<double, double>{s.factor.view(), scaled.view()});
-  backend.invert_cholesky(scaled.view());
-  Matrix<double> inverse(backend, p, p);
-  backend.for_each(
-      p, p,
-      kernels::Unscale{scaled.view(), Buffer<double>(backend, s.scale).data(), inverse.view()});
-  return inverse;
-}
-
 double weighted_sum(const PenaltyState::Share& share, const std::vector<double>& x) {
   return std::inner_product(share.weights.begin(), share.weights.end(), x.begin() + share.first,
                             0.0);
@@ -31,12 +19,25 @@ double weighted_sum(const PenaltyState::Share& share, const std::vector<double>&
 
 }  // namespace
 
+Matrix<double> less_penalised(Backend& backend, MatrixView<const double> p,
+                              std::vector<double> penalty) {
+  for (double& value : penalty) value = std::sqrt(value);
+  const blas::Products<double> products{backend};
+  const Matrix<double> half(backend, p.rows, p.cols);
+  products->dgmm(Side::right, p, Buffer<double>(backend, penalty).view(), half.view());
+  Matrix<double> q(backend, p.rows, p.cols);
+  backend.for_each(p.rows, p.cols, kernels::Copy<double, double>{p, q.view()});
+  products->syrk(Uplo::lower, Trans::no, -1, half.view(), 1, q.view());
+  products.mirror(q.view(), Uplo::lower);
+  return q;
+}
+
 // b_j = -P S_j beta
 Sensitivity::Sensitivity(const Solution& s)
     : backend_(&s.factor.backend()),
       shares_(s.penalty.shares),
       log_det_penalty_(s.penalty.log_det_derivatives),
-      inverse_(invert(s)),
+      inverse_(s.factor.inverse()),
       beta_(s.coefficients) {
   const auto& frame = s.penalty.frame;
   if (frame) {
@@ -142,13 +143,8 @@ Derivatives Sensitivity::log_det_ratio() const {
 
 // With Q = P - P S P, the gradient is -tr(Q S_j), and the slopes of Q are -P S_j Q - Q S_j P.
 Derivatives Sensitivity::edf() const {
-  const MatrixView<const double> p = along_directions();
-  const Matrix<double> q(*backend_, p.rows, p.cols);
-  backend_->for_each(p.rows, p.cols, kernels::Copy<double, double>{p, q.view()});
-  const blas::Products<double> products{*backend_};
-  products.gram(
-      {Trans::yes, -1, p, p, Buffer<double>(*backend_, total_).view(), 1, q.view(), Part::lower});
-  products.mirror(q.view(), Uplo::lower);
+  if (count() == 0) return {};
+  const Matrix<double> q = less_penalised(*backend_, along_directions(), total_);
   Derivatives d(count());
   d.add(-1, traces(q.view(), 2));
   return d;

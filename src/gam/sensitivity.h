@@ -7,6 +7,10 @@
 
 namespace gpublas::gam {
 
+// P - P diag(penalty) P, which is P A P if P is the inverse of A + diag(penalty).
+Matrix<double> less_penalised(Backend& backend, MatrixView<const double> p,
+                              std::vector<double> penalty);
+
 class Sensitivity {
  public:
   explicit Sensitivity(const Solution& solution);

@@ -43,6 +43,18 @@ std::vector<double> solve_made_positive(const HostMatrix& h, const std::vector<d
   return {x.data(), x.data() + x.size()};
 }
 
+Eigenpairs tridiagonal_eigenpairs(const std::vector<double>& diagonal,
+                                  const std::vector<double>& beside) {
+  const Eigen::Map<const VectorXd> on(diagonal.data(), length(diagonal));
+  const Eigen::Map<const VectorXd> off(beside.data(), on.size() - 1);
+  // Eigen 3.4's test for convergence expects entries of about unit size.
+  const double size = std::max(on.lpNorm<Eigen::Infinity>(), off.norm());
+  Eigen::SelfAdjointEigenSolver<MatrixXd> eigen;
+  eigen.computeFromTridiagonal(on / size, off / size);
+  const VectorXd values = eigen.eigenvalues() * size;
+  return {{values.data(), values.data() + values.size()}, stored(eigen.eigenvectors())};
+}
+
 // Householder QR is row-wise stable with column pivoting and rows in decreasing order of size.
 GradedQr graded_qr(const HostMatrix& b) {
   const VectorXd sizes = mapped(b).cwiseAbs().rowwise().maxCoeff();

@@ -15,6 +15,15 @@ HostMatrix product(Trans transa, const HostMatrix& a, Trans transb, const HostMa
 std::vector<double> solve_made_positive(const HostMatrix& h, const std::vector<double>& g,
                                         double floor);
 
+struct Eigenpairs {
+  std::vector<double> values;
+  HostMatrix vectors;
+};
+
+// In increasing order. Any entries of `beside` that do not fit are ignored.
+Eigenpairs tridiagonal_eigenpairs(const std::vector<double>& diagonal,
+                                  const std::vector<double>& beside);
+
 // b = orthonormal * factor for a b of full column rank. The result is accurate for each row of b,
 // however much the rows differ in size.
 struct GradedQr {

@@ -35,6 +35,14 @@ Index Term::prepare(RowData& data, Index rows, const MarginSpec& spec, kernels::
     return spec.columns;
   }
 
+  if (spec.form == MarginSpec::Form::radial) {
+    margin.codes = data.share(spec.codes, rows);
+    tables_.push_back(gam::evaluate(*backend_, spec.spline, spec.points, spec.levels));
+    margin.table = tables_.back().view().data;
+    margin.width = static_cast<int>(tables_.back().rows());
+    return margin.width;
+  }
+
   Index columns = spec.levels;
   std::vector<double> table;
   if (spec.form == MarginSpec::Form::index) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gam/row_data.h"
+#include "gam/thin_plate.h"
 #include "kernels/design.h"
 
 namespace gpublas::gam {
@@ -13,7 +14,8 @@ struct MarginSpec {
   enum class Form {
     index,  // one indicator for each of `levels` codes
     local,  // the cubic B-splines over `breaks`, at `values`
-    dense   // the `columns` columns of `values`
+    dense,  // the `columns` columns of `values`
+    radial  // `spline` at `levels` points, which `codes` pick; or at each row's own, without codes
   };
 
   Form form = Form::dense;
@@ -24,6 +26,8 @@ struct MarginSpec {
   std::vector<double> breaks;
   // If given, an index or local margin's columns are multiplied by this, which makes it dense.
   HostMatrix table;
+  ThinPlate spline;
+  std::vector<const double*> points;
 };
 
 // Places `matrix` (an identity of `size` if empty) at a column of the term and a coefficient.
@@ -55,6 +59,7 @@ class Term {
   Backend* backend_;
   TermLayout layout_;
   std::vector<Buffer<double>> reals_;
+  std::vector<Matrix<double>> tables_;
   std::vector<Buffer<int>> integers_;
   Buffer<kernels::Margin> margins_;
 };

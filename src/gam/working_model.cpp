@@ -7,7 +7,6 @@
 #include "blas/products.h"
 #include "dense/copy.h"
 #include "gam/small_algebra.h"
-#include "kernels/catalogue.h"
 
 namespace gpublas::gam {
 namespace {
@@ -22,22 +21,6 @@ std::vector<double> between(const Solution& solution, double fraction) {
     point[i] = fraction * point[i] + (1 - fraction) * solution.origin[i];
   }
   return point;
-}
-
-// Solves H x = b, given the Cholesky factor of the scaled H.
-std::vector<double> back_substitute(const Solution& solution, std::vector<double> b) {
-  Backend& backend = solution.factor.backend();
-  for (Index i = 0; i < length(b); ++i) b[i] *= solution.scale[i];
-  const Buffer<double> x(backend, b);
-  const MatrixView<const double> factor = solution.factor.view();
-  const Structured<const double> lower{factor.data,   factor.rows,     factor.cols, factor.ld,
-                                       Packing::full, factor.rows - 1, 0,           Uplo::lower};
-  for (const Trans trans : {Trans::no, Trans::yes}) {
-    backend.blas<double>().trsv(trans, Diag::stored, lower, x.view());
-  }
-  b = x.to_host();
-  for (Index i = 0; i < length(b); ++i) b[i] *= solution.scale[i];
-  return b;
 }
 
 }  // namespace
@@ -79,34 +62,27 @@ std::vector<Index> WorkingModel::find_aliased() const {
 std::optional<Solution> WorkingModel::solve_without(const std::vector<Index>& held,
                                                     const std::vector<double>& log_lambda) const {
   const Index p = length(origin_);
-  Solution s{penalty_.at(log_lambda), {}, Matrix<double>(backend_, p, p), origin_, {}};
-  const std::vector<double>& penalty = s.penalty.diagonal;
+  PenaltyState state = penalty_.at(log_lambda);
   std::vector<double> score = score_;
+  std::vector<double> origin = origin_;
   Matrix<double> in_frame;
-  if (const auto& frame = s.penalty.frame) {
+  if (const auto& frame = state.frame) {
     in_frame = frame->to_rotated.sandwich(Trans::yes, information_.view());
     score = frame->to_rotated.multiply(Trans::yes, score_);
-    s.origin = frame->from_rotated.multiply(Trans::no, origin_);
+    origin = frame->from_rotated.multiply(Trans::no, origin_);
   }
-  const MatrixView<const double> information = (s.penalty.frame ? in_frame : information_).view();
-
-  s.scale = dense::to_host(backend_, information.diagonal());
-  for (Index i = 0; i < p; ++i) s.scale[i] = 1 / std::sqrt(s.scale[i] + penalty[i]);
-  for (const Index i : held) s.scale[i] = 0;
-  backend_.for_each(p, p,
-                    kernels::Equilibrate{information, Buffer<double>(backend_, s.scale).data(), 1,
-                                         s.factor.view()});
-  if (!backend_.cholesky(s.factor.view())) return {};
-  const std::vector<double> pivots = dense::to_host(backend_, s.factor.view().diagonal());
-  s.log_det_ratio = -s.penalty.log_det;
-  for (Index i = 0; i < p; ++i) {
-    if (s.scale[i] != 0) s.log_det_ratio += 2 * std::log(pivots[i] / s.scale[i]);
-  }
+  const MatrixView<const double> information = (state.frame ? in_frame : information_).view();
+  std::optional<Factor> factor =
+      Factor::of(backend_, information, state.diagonal, held, penalty_.diagonal_run());
+  if (!factor) return {};
+  Solution s{std::move(state), std::move(*factor), std::move(origin), {}};
+  const std::vector<double>& penalty = s.penalty.diagonal;
+  s.log_det_ratio = s.factor.log_det() - s.penalty.log_det;
 
   // H step = X'Wr - S origin, and the new residual sum of squares is |r - X step|^2 in W.
   std::vector<double> slope = score;
   for (Index i = 0; i < p; ++i) slope[i] -= penalty[i] * s.origin[i];
-  const std::vector<double> step = back_substitute(s, slope);
+  const std::vector<double> step = s.factor.solve(slope);
   const HostMatrix curved = blas::Products<double>{backend_}
                                 .times(information, Matrix<double>(backend_, step).view())
                                 .to_host();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "gam/factor.h"
 #include "gam/penalty.h"
 #include "gam/row_source.h"
 
@@ -12,8 +13,7 @@ namespace gpublas::gam {
 // With H = X'WX + S. Members are in the penalty's frame unless they say otherwise.
 struct Solution {
   PenaltyState penalty;
-  std::vector<double> scale;  // gives H a unit diagonal
-  Matrix<double> factor;      // of the scaled H
+  Factor factor;
   std::vector<double> origin;
   std::vector<double> coefficients;
   double rss = 0;

@@ -9,6 +9,7 @@
 #include "kernels/matrix.h"
 #include "kernels/normal_equations.h"
 #include "kernels/serial.h"
+#include "kernels/thin_plate.h"
 
 namespace gpublas {
 namespace kernels {
@@ -28,9 +29,9 @@ using CopyInteger = Copy<int, To>;
 
 using AnyMap =
     InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, Rescale, Mirror, FinishGram>::
-        With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, StartPredictor, SetPredictor,
-             AddPredictor, Equilibrate, Unscale, UpperFactor, Multiply, AlternativeEdf,
-             SerialFactors, Whiten, FoldLagged>;
+        With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, AddVariance, Root, StartPredictor, SetPredictor,
+             AddPredictor, Equilibrate, Unscale, UpperFactor, Multiply, AddColumnProducts,
+             SerialFactors, Whiten, FoldLagged, ThinPlateValues, Centre>;
 
 using AnySum = std::variant<Linearise, Describe, ParameterLikelihood, WeightedTotal>;
 

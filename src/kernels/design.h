@@ -1,6 +1,8 @@
 // Per-row evaluation of a structured model matrix.
 #pragma once
 
+#include <cmath>
+
 #include "core/cell_products.h"
 
 namespace gpublas::kernels {
@@ -29,7 +31,7 @@ struct Locate {
 // One factor of a term's row-wise Kronecker product. A row's `width` values are
 //   its entries in `columns`, where those are given; else
 //   cubics in its position, with coefficients table[code][power][value], where those are given;
-//   else table[code][value], where that is given; else the single value 1.
+//   else table[code][value], or table[row][value] without codes, where that is given; else 1.
 struct Margin {
   MatrixView<const double> columns;
   const int* codes = nullptr;
@@ -77,26 +79,67 @@ struct EvaluateTerm {
         out[v] *= c[0] + t * (c[width] + t * (c[2 * width] + t * c[3 * width]));
       }
     } else if (margin.table != nullptr) {
-      const double* entries = margin.table + code * width;
+      const double* entries = margin.table + (margin.codes == nullptr ? row : code) * width;
       for (Index v = member; v < values.rows; v += team) out[v] *= entries[digits[v]];
     }
   }
 };
 
-// eta += X_t beta, for one term's tile.
-struct AddTerm {
+// One term's tile, and where its values lie among all the columns.
+struct TermRows {
   MatrixView<const double> values;
   const int* cells;
   const int* bases;
   const int* offsets;
+  Index first_column;
+
+  GPUBLAS_HD Index base(Index row) const {
+    return first_column + (cells == nullptr ? 0 : bases[cells[row]]);
+  }
+  // With a vector over all the columns.
+  GPUBLAS_HD double dot(Index row, const double* x) const {
+    x += base(row);
+    double sum = 0;
+    for (Index v = 0; v < values.rows; ++v) sum += values(v, row) * x[offsets[v]];
+    return sum;
+  }
+};
+
+// eta += X_t beta
+struct AddTerm {
+  TermRows term;
   const double* coefficients;
   double* eta;
 
   GPUBLAS_HD void operator()(Index row, Index /*unused*/) const {
-    const double* beta = coefficients + (cells == nullptr ? 0 : bases[cells[row]]);
+    eta[row] += term.dot(row, coefficients);
+  }
+};
+
+// variances += factor diag(X_s V X_t')
+struct AddVariance {
+  TermRows s;
+  TermRows t;
+  MatrixView<const double> covariance;
+  double factor;
+  double* variances;
+
+  GPUBLAS_HD void operator()(Index row, Index /*unused*/) const {
+    const Index base = s.base(row);
     double sum = 0;
-    for (Index v = 0; v < values.rows; ++v) sum += values(v, row) * beta[offsets[v]];
-    eta[row] += sum;
+    for (Index v = 0; v < s.values.rows; ++v) {
+      sum += s.values(v, row) * t.dot(row, &covariance(0, base + s.offsets[v]));
+    }
+    variances[row] += factor * sum;
+  }
+};
+
+// Rounding may have left a variance just below zero.
+struct Root {
+  double* x;
+
+  GPUBLAS_HD void operator()(Index i, Index /*unused*/) const {
+    x[i] = x[i] < 0 ? 0 : std::sqrt(x[i]);
   }
 };
 

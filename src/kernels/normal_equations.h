@@ -5,27 +5,45 @@
 
 namespace gpublas::kernels {
 
-// scaled = D (a + diag(penalty)) D, for the D = diag(scale) that gives it a unit diagonal. A scale
-// of zero takes its coefficient out of the system.
+// Moves one run of indices to the end.
+struct RunLast {
+  Index first = 0;
+  Index size = 0;
+  Index others = 0;  // how many indices are not in the run
+
+  GPUBLAS_HD Index original(Index i) const {
+    return i < first ? i : i < others ? i + size : i - others + first;
+  }
+  GPUBLAS_HD Index moved(Index i) const {
+    return i < first ? i : i < first + size ? i - first + others : i - size;
+  }
+};
+
+// scaled = D (a + diag(penalty)) D reordered, for the D = diag(scale) that gives it a unit diagonal.
+// A scale of zero takes its coefficient out of the system.
 struct Equilibrate {
   MatrixView<const double> a;
   const double* scale;
   double diagonal;
+  RunLast order;
   MatrixView<double> scaled;
 
   GPUBLAS_HD void operator()(Index i, Index j) const {
-    scaled(i, j) = i == j ? diagonal : scale[i] * a(i, j) * scale[j];
+    const Index row = order.original(i);
+    const Index col = order.original(j);
+    scaled(i, j) = i == j ? diagonal : scale[row] * a(row, col) * scale[col];
   }
 };
 
-// full = D x D, from the lower triangle of a symmetric x.
+// full = D x D in the original order.
 struct Unscale {
   MatrixView<const double> x;
   const double* scale;
+  RunLast order;
   MatrixView<double> full;
 
   GPUBLAS_HD void operator()(Index i, Index j) const {
-    full(i, j) = scale[i] * scale[j] * (i >= j ? x(i, j) : x(j, i));
+    full(i, j) = scale[i] * scale[j] * x(order.moved(i), order.moved(j));
   }
 };
 
@@ -49,15 +67,16 @@ struct Multiply {
   GPUBLAS_HD void operator()(Index i, Index j) const { product(i, j) = x(i, j) * y(i, j); }
 };
 
-// edf = diag(2 F - F F)
-struct AlternativeEdf {
-  MatrixView<const double> f;
-  double* edf;
+// sums += diag(x' y)
+struct AddColumnProducts {
+  MatrixView<const double> x;
+  MatrixView<const double> y;
+  double* sums;
 
-  GPUBLAS_HD void operator()(Index i, Index /*unused*/) const {
+  GPUBLAS_HD void operator()(Index j, Index /*unused*/) const {
     double sum = 0;
-    for (Index k = 0; k < f.cols; ++k) sum += f(i, k) * f(k, i);
-    edf[i] = 2 * f(i, i) - sum;
+    for (Index i = 0; i < x.rows; ++i) sum += x(i, j) * y(i, j);
+    sums[j] += sum;
   }
 };
 

@@ -98,7 +98,7 @@ test_that("iterations are reported on request, and in interactive use", {
   expect_match(lines[2], "^iteration 2: deviance")
   script <- c(
     "options(cli.progress_show_after = 0, cli.dynamic = FALSE)",
-    "fit <- gpublas::d_bam(dist ~ s(speed), poisson(), cars)"
+    "gpublas::d_bam(dist ~ s(speed), poisson(), cars)"
   )
   withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "")
   output <- function(flag) {

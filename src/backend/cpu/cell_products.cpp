@@ -1,10 +1,12 @@
 // Cross-products of structured rows by scatter: each slice of rows adds into its own copy of a
 // pair's block, and the copies are summed in order.
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "backend/cpu/backend.h"
 #include "backend/cpu/loops.h"
+#include "backend/cpu/strips.h"
 #include "core/buffer.h"
 #include "core/threads.h"
 
@@ -41,7 +43,8 @@ struct Operand {
   const TermLayout& layout;
   TermTile tile;
 
-  Index base(Index row) const { return tile.cells == nullptr ? 0 : layout.bases[tile.cells[row]]; }
+  Index cell(Index row) const { return tile.cells == nullptr ? 0 : tile.cells[row]; }
+  Index base(Index row) const { return layout.bases[cell(row)]; }
 };
 
 // kRun is the run length where that is known when compiling, and otherwise 0.
@@ -62,6 +65,42 @@ void scatter(Operand outer, Operand inner, const double* weights, Index first, I
         double* __restrict sums = corner + outer_offsets[v] * ld + inner_offsets[start];
         for (Index k = 0; k < run; ++k) sums[k] += factor * values[k];
       }
+    }
+  }
+}
+
+// Sorts the rows by joint cell, so that each cell's sums are made in registers and scattered once.
+void scatter_sorted(Operand outer, Operand inner, const double* weights, Index first, Index end,
+                    Index ld, double* block) {
+  const bool same = outer.tile.values == inner.tile.values;
+  const Index inner_cells = same ? 1 : inner.layout.cells();
+  const auto key = [&](Index row) {
+    return outer.cell(row) * inner_cells + (same ? 0 : inner.cell(row));
+  };
+  std::vector<Index> ends(outer.layout.cells() * inner_cells + 1);
+  for (Index row = first; row < end; ++row) ++ends[key(row) + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<int> order(end - first);
+  for (Index row = first; row < end; ++row) order[ends[key(row)]++] = static_cast<int>(row);
+
+  const Index height = inner.layout.width();
+  const Index width = outer.layout.width();
+  const Index rows = strips(height) * kGramStrip;
+  const Index cols = strips(width) * kGramStrip;
+  std::vector<double> space(rows * cols + (rows + cols) * kGramRows);
+  const MatrixView<double> sums{space.data(), rows, cols, rows};
+  double* left = space.data() + rows * cols;
+  const Gram<double> job{Trans::no, 1, {inner.tile.values, height, end, height},
+                         {outer.tile.values, width, end, width}, {weights, end, 1}, 0,
+                         sums.block(0, 0, height, width), Part::whole};
+  for (Index cell = 0, start = 0; start < end - first; start = ends[cell++]) {
+    if (ends[cell] == start) continue;
+    std::fill_n(sums.data, rows * cols, 0.0);
+    sum_slice(job, order.data(), start, ends[cell], left, left + rows * kGramRows, sums);
+    double* corner = block + outer.base(order[start]) * ld + inner.base(order[start]);
+    for (Index v = 0; v < width; ++v) {
+      double* line = corner + outer.layout.offsets[v] * ld;
+      for (Index u = same ? v : 0; u < height; ++u) line[inner.layout.offsets[u]] += sums(u, v);
     }
   }
 }
@@ -111,7 +150,13 @@ class ScatterProducts final : public CellProducts {
     const Index run = run_length(terms_[pair.inner]);
     const Operand outer{terms_[pair.outer], tiles[pair.outer]};
     const Operand inner{terms_[pair.inner], tiles[pair.inner]};
+    const Index cells =
+        outer.layout.cells() * (pair.inner == pair.outer ? 1 : inner.layout.cells());
+    const bool sorts = std::min(outer.layout.width(), inner.layout.width()) >= kNarrowestSorted &&
+                       slice.end - slice.first >= kRowsPerSortedCell * cells;
     vectorised([=] {
+      if (sorts)
+        return scatter_sorted(outer, inner, weights, slice.first, slice.end, pair.ld, block);
       if (run == 1)
         return scatter<1>(outer, inner, weights, slice.first, slice.end, pair.ld, block);
       if (run == 4)

@@ -21,6 +21,10 @@ constexpr Index kAllowanceBytes = 256 * kMiB;
 // that must then be cleared and summed.
 constexpr Index kUpdatesPerEntry = 8;
 
+// Sorting a pair of terms by cell pays once both fill a strip and cells hold several rows each.
+constexpr Index kNarrowestSorted = 8;
+constexpr Index kRowsPerSortedCell = 8;
+
 // Independent sums that a reduction keeps, enough to fill the vector units' pipelines.
 constexpr Index kLanes = 16;
 
