@@ -1,6 +1,7 @@
 # Margins: the factors of a term's row-wise Kronecker product. Each is a list of
 #   columns  how many columns it spans
 #   bind     a function from a frame, and any `grid` to round to, to what the C++ core reads
+#   outside  if given, a function from a frame to the rows that lie beyond its reach
 # and, if a term is fitted to it by collocation,
 #   points   covariate values at which the margin's matrix is square and invertible
 #   solve    a function from values at those points to coefficients
@@ -23,10 +24,16 @@ local_margin <- function(get, breaks, table = NULL) {
   list(
     columns = ncol(table) %||% (length(breaks) + 2),
     solve = function(values) .Call(C_spline_interpolate, breaks, values),
+    outside = function(frame) rows_outside(get(frame), range(breaks)),
     bind = function(frame, grid) {
       list(form = "local", values = as_doubles(get(frame)), breaks = breaks, table = table)
     }
   )
+}
+
+rows_outside <- function(x, ends) {
+  found <- column_range(x)
+  if (!isTRUE(found[1] >= ends[1] && found[2] <= ends[2])) which(x < ends[1] | x > ends[2])
 }
 
 # Numeric columns as they are.
@@ -126,12 +133,18 @@ spread_knots <- function(basis) {
   stats::setNames(lapply(seq_len(basis$dim), function(k) basis$Xu[chosen, k] + basis$shift[k]), basis$term)
 }
 
-# A basis for the span of `basis` and the constant, with collocation points among `variables`.
+# A basis for the span of `basis` and the constant, with collocation points among `variables`; NULL
+# if those do not show all of the span.
 spanning_margin <- function(get, basis, variables, shape) {
   if (!is.null(shape$thin_plate)) {
     variables <- spread_knots(shape$thin_plate)
+  } else if (!is.null(shape$breaks)) {
+    variables <- spline_points(names(variables), shape$breaks)
   }
   spanning <- qr(cbind(1, basis(variables)), tol = 1e-9)
+  if (spanning$rank < ncol(spanning$qr) - 1 && length(Filter(length, shape)) == 0) {
+    return(NULL)
+  }
   kept <- seq_len(spanning$rank)
   to_orthonormal <- backsolve(qr.R(spanning), diag(spanning$rank), k = spanning$rank)
   orthonormal <- function(variables) {

@@ -125,10 +125,11 @@ diagonalise_jointly <- function(matrices, ranks, sizes, total, range) {
   whitening <- t(t(total$vectors[, range, drop = FALSE]) / sqrt(total$values[range]))
   combination <- Reduce(`+`, Map(`*`, matrices, log(seq_along(matrices) * pi) / sizes))
   basis <- whitening %*% eigen(crossprod(whitening, combination %*% whitening), TRUE)$vectors
-  diagonals <- Map(matrices, ranks, f = function(penalty, rank) {
+  diagonals <- Map(matrices, ranks, sizes, f = function(penalty, rank, size) {
     rotated <- crossprod(basis, penalty %*% basis)
     diagonal <- diag(rotated)
-    kept <- base::rank(-diagonal, ties.method = "first") <= rank
+    # mgcv's rank is only a bound once a constraint has dropped a column.
+    kept <- base::rank(-diagonal, ties.method = "first") <= rank & diagonal > 1e-13 * size
     diag(rotated)[kept] <- 0
     if (max(abs(rotated)) < 1e-6 * min(diagonal[kept])) c(diagonal * kept, numeric(sum(!range)))
   })

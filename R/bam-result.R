@@ -94,7 +94,7 @@ row_fields <- function(rows, response) {
 
 # As in mgcv, formulas lose their environment, which would keep the caller's data in a saved fit.
 structure_fields <- function(rows, model) {
-  detached <- function(formula) `environment<-`(formula, globalenv())
+  detached <- function(formula) structure(formula, .Environment = globalenv())
   frame <- rows$frame
   attr(frame, "terms") <- detached(attr(frame, "terms"))
   parametric <- model$parametric

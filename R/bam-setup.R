@@ -16,7 +16,7 @@ set_up_model <- function(rows, settings) {
   sample <- subsample(rows, settings$chunk_size)
   parametric <- parametric_part(rows$pterms, sample, settings)
   specs <- link_bases(rows$split$smooth.spec, sample)
-  if (nrow(sample) < nrow(rows$frame)) {
+  if (nrow(sample) < nrow(rows$frame) && d_memory_limit() >= own_bases_bytes) {
     specs <- lapply(specs, with_own_bases, is_small(nrow(rows$frame), 0))
   }
   groups <- lapply(specs, construct_smooths, sample, settings)

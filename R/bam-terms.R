@@ -30,8 +30,9 @@ smooth_term <- function(smooths, sample, frame) {
     shared <- structure(first, del.index = NULL)
     shared$by <- "NA"
     for (compact in c(TRUE, FALSE)) {
-      term <- add_by(structured_form(shared, sample, frame, compact), smooths, sample)
-      if (reproduces(term, smooths, sample, is_small(nrow(frame), 0))) {
+      form <- structured_form(shared, sample, frame, compact)
+      term <- if (!is.null(form)) add_by(form, smooths, sample)
+      if (!is.null(term) && (inherits(first, "random.effect") || reproduces(term, smooths, sample))) {
         return(term)
       }
     }
@@ -151,6 +152,9 @@ tensor_margin <- function(basis, shape, smooth, sample) {
 # Evaluates the smooth on the grid of the margins' points, and solves along one margin at a time.
 # That captures every reparameterisation and constraint that mgcv has applied.
 collocate <- function(smooth, margins) {
+  if (any(vapply(margins, is.null, TRUE))) {
+    return(NULL)
+  }
   sizes <- vapply(margins, `[[`, 0, "columns")
   check_columns(prod(sizes), paste0("`", smooth$label, "`"))
   grid <- rev(expand.grid(lapply(rev(sizes), seq_len)))
@@ -178,7 +182,7 @@ add_by <- function(form, smooths, sample) {
 
 # Whether the term gives mgcv's X b on the subsample, for coefficients b that weigh all columns
 # alike and follow no pattern.
-reproduces <- function(term, smooths, sample, on_cpu) {
+reproduces <- function(term, smooths, sample) {
   widths <- vapply(smooths, function(smooth) ncol(smooth$X), 0L)
   if (any(vapply(term$blocks, `[[`, 0, "size") != widths)) {
     return(FALSE)
@@ -196,6 +200,7 @@ reproduces <- function(term, smooths, sample, on_cpu) {
   design <- list(
     rows = nrow(sample), coefficients = length(coefficients), terms = list(bind_term(term, sample))
   )
+  on_cpu <- is_small(nrow(sample), 0)
   error <- .Call(C_predict_design, design, coefficients, NULL, on_cpu)$fit - expected
   isTRUE(max(abs(error)) <= form_tolerance * max(abs(expected)))
 }

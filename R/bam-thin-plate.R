@@ -3,6 +3,9 @@
 
 default_knots <- 2000
 
+# Room for two matrices of knots by knots, and some to spare.
+own_bases_bytes <- 32 * default_knots^2
+
 # Marks the thin plate bases of a smooth's specification as ours to build.
 with_own_bases <- function(spec, on_cpu) {
   if (inherits(spec, c("tp.smooth.spec", "ts.smooth.spec"))) {
@@ -129,6 +132,6 @@ truncated_basis <- function(basis, spline, k) {
 # mgcv's: the one from reflections that work from the last column backwards.
 trailing_kernel <- function(a) {
   backwards <- rev(seq_len(ncol(a)))
-  q <- qr.Q(qr(t(a[, backwards]), tol = 0), complete = TRUE)
+  q <- qr.Q(qr(t(a)[backwards, , drop = FALSE], tol = 0), complete = TRUE)
   q[backwards, backwards][, seq_len(ncol(a) - nrow(a)), drop = FALSE]
 }

@@ -76,6 +76,7 @@ List describe_rows(gam::ResidentRows& rows, Index count, const Doubles& coeffici
 SEXP fit_gam(SEXP problem_list) {
   const List problem(problem_list);
   Backend& backend = read_backend(problem["on_cpu"]);
+  const Memory::Job job(backend.memory());
   const gam::DesignSpec design = read_design(problem["design"]);
   const List response = problem["response"];
   const auto column = [&](const char* name) { return doubles(field(response, name), design.rows); };

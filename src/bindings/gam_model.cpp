@@ -103,11 +103,13 @@ gam::DesignSpec read_design(const Rcpp::List& design) {
 
 std::vector<gam::PenaltyBlock> read_penalty_blocks(const Rcpp::List& blocks) {
   return read_each(blocks, [](const Rcpp::List& block) {
-    return gam::PenaltyBlock{position_field(block, "first"), size_field(block, "size"),
+    return gam::PenaltyBlock{position_field(block, "first"),
+                             size_field(block, "size"),
                              read_host_matrix(field(block, "rotation")),
                              read_each(field(block, "diagonals"),
                                        [](SEXP x) { return Rcpp::as<std::vector<double>>(x); }),
-                             read_each(field(block, "roots"), read_host_matrix), block["indicators"]};
+                             read_each(field(block, "roots"), read_host_matrix),
+                             block["indicators"]};
   });
 }
 

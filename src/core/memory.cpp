@@ -35,7 +35,7 @@ void Memory::collect(Collection depth) {
 // survives minor ones has doubled.
 void Memory::relieve_pressure(Index bytes) {
   const Index allowance = allocator_.allowance();
-  if (used_ - live_after_minor_ <= allowance && bytes <= ceiling() - used_) return;
+  if ((jobs_ > 0 || used_ - live_after_minor_ <= allowance) && bytes <= ceiling() - used_) return;
   collect(Collection::minor);
   if (used_ > 2 * (live_after_full_ + allowance)) collect(Collection::full);
 }

@@ -18,6 +18,8 @@ class Allocator {
   virtual void release(void* data, Index bytes) noexcept = 0;
   virtual void trim() = 0;       // hands cached memory back to the system
   virtual Index reserved() = 0;  // in use and cached; 0 without a cache
+  // Whether what is released will soon be wanted again.
+  virtual void expect_reuse(bool /*expected*/) noexcept {}
   virtual Index capacity() const = 0;
   // How much may be allocated between collections, so that they cost little beside the work.
   virtual Index allowance() const = 0;
@@ -34,6 +36,18 @@ class Memory {
 
   explicit Memory(Allocator& allocator) : allocator_(allocator) {}
 
+  // While this lives, allocations are one algorithm's work space, which no collection could free.
+  class Job {
+   public:
+    explicit Job(Memory& memory) : memory_(memory) { memory_.count_jobs(1); }
+    Job(const Job&) = delete;
+    Job& operator=(const Job&) = delete;
+    ~Job() { memory_.count_jobs(-1); }
+
+   private:
+    Memory& memory_;
+  };
+
   void* allocate(Index bytes);
   void release(void* data, Index bytes) noexcept;
 
@@ -45,11 +59,13 @@ class Memory {
   void set_limit(Index bytes);
 
  private:
+  void count_jobs(int change) noexcept { allocator_.expect_reuse((jobs_ += change) > 0); }
   void collect(Collection depth);
   void relieve_pressure(Index bytes);
   void* try_allocate(Index bytes);
 
   Allocator& allocator_;
+  int jobs_ = 0;
   Index used_ = 0;
   Index peak_ = 0;
   Index limit_ = kNoLimit;

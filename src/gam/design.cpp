@@ -127,8 +127,8 @@ void Design::add_variance(const Matrix<double>& column_covariance, double* varia
   const MatrixView<const double> covariance = column_covariance.view();
   // The dense columns can be many, and with each other they take one large product.
   const MatrixView<const double> dense = rows_of(groups_.front()).values;
-  const Matrix<double> half = blas::Products<double>{backend_}.times(
-      covariance.block(0, 0, dense.rows, dense.rows), dense);
+  const Matrix<double> half =
+      blas::Products<double>{backend_}.times(covariance.block(0, 0, dense.rows, dense.rows), dense);
   backend_.for_each(loaded_.count, 1, kernels::AddColumnProducts{dense, half.view(), variances});
   for (Index s = 1; s < length(groups_); ++s) {
     for (Index t = 0; t <= s; ++t) {

@@ -22,7 +22,8 @@ std::optional<Factor> Factor::of(Backend& backend, MatrixView<const double> a,
   backend.for_each(p, f.order_.others,
                    kernels::Equilibrate{a, Buffer<double>(backend, f.scale_).data(), 1, f.order_,
                                         f.panel_.view()});
-  if (run.size > 0) backend.blas<double>().syrk(Uplo::lower, Trans::yes, -1, f.border(), 1, f.lower());
+  if (run.size > 0)
+    backend.blas<double>().syrk(Uplo::lower, Trans::yes, -1, f.border(), 1, f.lower());
   if (!backend.cholesky(f.lower())) return {};
   return f;
 }
@@ -71,11 +72,10 @@ Matrix<double> Factor::inverse() const {
     products->axpy(1, Buffer<double>(backend(), std::vector<double>(m, 1)).view(), far.diagonal());
     products->symm(Side::right, Uplo::lower, -1, corner, border(), 0, side);
   }
-  products.mirror(scaled.view(), Uplo::lower);
   Matrix<double> result(backend(), p, p);
   backend().for_each(p, p,
-                     kernels::Unscale{scaled.view(), Buffer<double>(backend(), scale_).data(), order_,
-                                      result.view()});
+                     kernels::Unscale{scaled.view(), Buffer<double>(backend(), scale_).data(),
+                                      order_, result.view()});
   return result;
 }
 

@@ -20,8 +20,8 @@ class Factor {
  public:
   // The `held` coefficients are left out. Nothing if H is not positive definite.
   static std::optional<Factor> of(Backend& backend, MatrixView<const double> a,
-                                  const std::vector<double>& penalty, const std::vector<Index>& held,
-                                  DiagonalRun run);
+                                  const std::vector<double>& penalty,
+                                  const std::vector<Index>& held, DiagonalRun run);
 
   Backend& backend() const { return panel_.backend(); }
   double log_det() const;

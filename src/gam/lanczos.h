@@ -5,8 +5,8 @@
 
 namespace gpublas::gam {
 
-// The `count` eigenvalues of largest size, which must be distinct, in increasing order. The vectors'
-// signs are the same on every back end.
+// The `count` eigenvalues of largest size, which must be distinct, in increasing order. The
+// vectors' signs are the same on every back end.
 Eigenpairs largest_eigenpairs(Backend& backend, MatrixView<const double> a, Index count);
 
 }  // namespace gpublas::gam

@@ -29,7 +29,8 @@ Matrix<double> semidefinite_root(Backend& backend, MatrixView<const double> a) {
   while (lift < kLargestLift) {
     backend.for_each(
         p, p,
-        kernels::Equilibrate{a, Buffer<double>(backend, scale).data(), 1 + lift, {0, 0, p}, lower.view()});
+        kernels::Equilibrate{
+            a, Buffer<double>(backend, scale).data(), 1 + lift, {0, 0, p}, lower.view()});
     if (backend.cholesky(lower.view())) {
       Matrix<double> upper(backend, p, p);
       backend.for_each(

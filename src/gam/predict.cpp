@@ -7,6 +7,7 @@ namespace gpublas::gam {
 
 void predict(Backend& backend, const DesignSpec& spec, const std::vector<double>& coefficients,
              const double* covariance, double* values, double* errors) {
+  const Memory::Job job(backend.memory());
   RowData data(backend);
   Design design(backend, data, spec);
   const Matrix<double> beta = design.column_coefficients(coefficients);

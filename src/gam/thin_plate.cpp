@@ -15,9 +15,9 @@ Matrix<double> evaluate(Backend& backend, const ThinPlate& spline,
   const Matrix<double> points(backend, length(covariates), count);
   for (Index k = 0; k < points.rows(); ++k) {
     RowData passing(backend);
-    backend.for_each(
-        count, 1,
-        kernels::Centre{passing.share(covariates[k], count), spline.shift[k], points.view().row(k)});
+    backend.for_each(count, 1,
+                     kernels::Centre{passing.share(covariates[k], count), spline.shift[k],
+                                     points.view().row(k)});
   }
   const Matrix<double> knots(backend, spline.knots);
   const Matrix<double> exponents(backend, spline.exponents);

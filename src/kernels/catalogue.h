@@ -27,11 +27,11 @@ using CopyFloat = Copy<float, To>;
 template <typename To>
 using CopyInteger = Copy<int, To>;
 
-using AnyMap =
-    InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, Rescale, Mirror, FinishGram>::
-        With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, AddVariance, Root, StartPredictor, SetPredictor,
-             AddPredictor, Equilibrate, Unscale, UpperFactor, Multiply, AddColumnProducts,
-             SerialFactors, Whiten, FoldLagged, ThinPlateValues, Centre>;
+using AnyMap = InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, Rescale, Mirror,
+                                FinishGram>::
+    With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, AddVariance, Root,
+         StartPredictor, SetPredictor, AddPredictor, Equilibrate, Unscale, UpperFactor, Multiply,
+         AddColumnProducts, SerialFactors, Whiten, FoldLagged, ThinPlateValues, Centre>;
 
 using AnySum = std::variant<Linearise, Describe, ParameterLikelihood, WeightedTotal>;
 

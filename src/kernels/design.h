@@ -40,6 +40,27 @@ struct Margin {
   const int* digits = nullptr;  // which of this margin's values enters each of the term's
   int width = 1;
   int cell_stride = 0;  // zero where the code picks values only, and not columns
+
+  GPUBLAS_HD Index code(Index row) const { return codes == nullptr ? 0 : codes[row] - 1; }
+
+  // Calls action(value), where value(j) is the row's value j; or nothing for the single value 1.
+  template <typename Action>
+  GPUBLAS_HD void with_values(Index row, Action action) const {
+    const Index w = width;
+    if (columns.data != nullptr) {
+      const double* entries = &columns(row, 0);
+      const Index ld = columns.ld;
+      action([=](Index j) { return entries[j * ld]; });
+    } else if (positions != nullptr) {
+      const double t = positions[row];
+      const double* c = table + code(row) * kSplineOrder * w;
+      action(
+          [=](Index j) { return c[j] + t * (c[w + j] + t * (c[2 * w + j] + t * c[3 * w + j])); });
+    } else if (table != nullptr) {
+      const double* entries = table + (codes == nullptr ? row : code(row)) * w;
+      action([=](Index j) { return entries[j]; });
+    }
+  }
 };
 
 // Fills a tile with one term's values and cells. `team` threads share each row.
@@ -52,35 +73,48 @@ struct EvaluateTerm {
   int* cells;
 
   GPUBLAS_HD void operator()(Index member, Index row) const {
-    double* out = &values(0, row);
     const Index source = first_row + row;
-    for (Index v = member; v < values.rows; v += team) out[v] = 1;
-    int cell = 0;
-    for (int m = 0; m < margin_count; ++m) {
-      const Margin& margin = margins[m];
-      const int code = margin.codes == nullptr ? 0 : margin.codes[source] - 1;
-      cell += code * margin.cell_stride;
-      multiply(margin, source, code, member, out);
+    if (team == 1) {
+      expand(source, &values(0, row));
+    } else {
+      share(source, member, &values(0, row));
     }
-    if (cells != nullptr && member == 0) cells[row] = cell;
+    if (cells == nullptr || member > 0) return;
+    Index cell = 0;
+    for (int m = 0; m < margin_count; ++m) cell += margins[m].code(source) * margins[m].cell_stride;
+    cells[row] = static_cast<int>(cell);
   }
 
-  GPUBLAS_HD void multiply(const Margin& margin, Index row, Index code, Index member,
-                           double* out) const {
-    const Index width = margin.width;
-    const int* digits = margin.digits;
-    if (margin.columns.data != nullptr) {
-      for (Index v = member; v < values.rows; v += team) out[v] *= margin.columns(row, digits[v]);
-    } else if (margin.positions != nullptr) {
-      const double t = margin.positions[row];
-      const double* cubics = margin.table + code * kSplineOrder * width;
-      for (Index v = member; v < values.rows; v += team) {
-        const double* c = cubics + digits[v];
-        out[v] *= c[0] + t * (c[width] + t * (c[2 * width] + t * c[3 * width]));
-      }
-    } else if (margin.table != nullptr) {
-      const double* entries = margin.table + (margin.codes == nullptr ? row : code) * width;
-      for (Index v = member; v < values.rows; v += team) out[v] *= entries[digits[v]];
+  // One thread grows the product from the last margin, in loops that can be vectorised.
+  GPUBLAS_HD void expand(Index row, double* __restrict out) const {
+    out[0] = 1;
+    Index size = 1;
+    for (int m = margin_count - 1; m >= 0; --m) {
+      const Index width = margins[m].width;
+      margins[m].with_values(row, [=](auto value) {
+        if (size == 1) {
+          const double factor = out[0];
+          for (Index j = 0; j < width; ++j) out[j] = factor * value(j);
+          return;
+        }
+        for (Index j = width - 1; j >= 0; --j) {
+          const double factor = value(j);
+          for (Index i = 0; i < size; ++i) out[j * size + i] = factor * out[i];
+        }
+      });
+      size *= width;
+    }
+  }
+
+  GPUBLAS_HD void share(Index row, Index member, double* out) const {
+    const Index count = values.rows;
+    const Index step = team;
+    for (Index v = member; v < count; v += step) out[v] = 1;
+    for (int m = 0; m < margin_count; ++m) {
+      const int* digits = margins[m].digits;
+      margins[m].with_values(row, [=](auto value) {
+        for (Index v = member; v < count; v += step) out[v] *= value(digits[v]);
+      });
     }
   }
 };

@@ -19,8 +19,8 @@ struct RunLast {
   }
 };
 
-// scaled = D (a + diag(penalty)) D reordered, for the D = diag(scale) that gives it a unit diagonal.
-// A scale of zero takes its coefficient out of the system.
+// scaled = D (a + diag(penalty)) D reordered, for the D = diag(scale) that gives it a unit
+// diagonal. A scale of zero takes its coefficient out of the system.
 struct Equilibrate {
   MatrixView<const double> a;
   const double* scale;
@@ -35,7 +35,7 @@ struct Equilibrate {
   }
 };
 
-// full = D x D in the original order.
+// full = D x D in the original order, from the lower triangle of a symmetric x.
 struct Unscale {
   MatrixView<const double> x;
   const double* scale;
@@ -43,7 +43,9 @@ struct Unscale {
   MatrixView<double> full;
 
   GPUBLAS_HD void operator()(Index i, Index j) const {
-    full(i, j) = scale[i] * scale[j] * x(order.moved(i), order.moved(j));
+    const Index row = order.moved(i);
+    const Index col = order.moved(j);
+    full(i, j) = scale[i] * scale[j] * (row >= col ? x(row, col) : x(col, row));
   }
 };
 

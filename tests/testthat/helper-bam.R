@@ -60,7 +60,7 @@ expect_matches_bam <- function(...) {
   reference <- fit_by(quote(mgcv::bam))
   fit <- fit_by(quote(d_bam))
   x <- mgcv::predict.gam(reference, reference$model, type = "lpmatrix")
-  errors <- function(fit) sqrt(pmax(rowSums((x %*% fit$Vp) * x), 1e-30))
+  errors <- function(fit) pmax(mgcv::predict.gam(fit, reference$model, se.fit = TRUE)$se.fit, 1e-15)
   se <- errors(reference)
   distance <- function(fit) max(abs(fit$linear.predictors - reference$linear.predictors) / se)
 

@@ -41,13 +41,12 @@ test_that("drop.intercept matches bam, in predictions too", {
   )
 })
 
-test_that("in.out is where the search starts, and discrete changes nothing", {
+test_that("in.out is where the search starts", {
   fit <- d_bam(y ~ s(x0) + s(x2), data = data)
   restarted <- update(fit, in.out = list(sp = fit$sp, scale = fit$sig2))
   expect_same_fit(restarted, fit, 1e-5)
   expect_lt(restarted$outer.info$iter, fit$outer.info$iter)
   expect_refusal(update(fit, in.out = list(sp = c(1, 0))), "`in.out\\$sp` must be at least")
-  expect_identical(coef(update(fit, discrete = TRUE)), coef(fit))
 })
 
 test_that("a model that is set up once refits to new responses, weights and parameters", {

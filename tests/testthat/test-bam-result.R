@@ -68,10 +68,48 @@ test_that("anova compares two fits, and update refits", {
   )
 })
 
-test_that("a saved fit works in a process that has not loaded mgcv", {
+test_that("a saved fit works in a process that has not loaded mgcv, or that lacks gpublas", {
   path <- withr::local_tempfile()
-  fit <- d_bam(y ~ s(x0), data = data)
+  fit <- d_bam(count ~ s(x0, x1, k = 8), mgcv::nb(), simulate_gam(2500), chunk.size = 2100)
   saveRDS(fit, path)
   output <- run_r(FIT = path, cat(sprintf("%.8f", summary(readRDS(Sys.getenv("FIT")))$edf)))
   expect_identical(output, sprintf("%.8f", summary(fit)$edf))
+
+  script <- paste(
+    "fit <- readRDS(commandArgs(TRUE)); value <- predict(fit, list(x0 = 0.3, x1 = 0.6), 'response');",
+    "cat(sprintf('%.8f', value), isNamespaceLoaded('gpublas'))"
+  )
+  output <- system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(script), path), TRUE, env = "R_TESTS=")
+  expect_identical(output, sprintf("%.8f FALSE", predict(fit, list(x0 = 0.3, x1 = 0.6), "response")))
+})
+
+test_that("mgcv's checks and other packages' summaries take a fit", {
+  formula <- success ~ f + x1 + s(x0) + s(x2, bs = "cr") + s(g, bs = "re")
+  withr::local_pdf(NULL)
+  for (method in c("fREML", "GCV.Cp")) {
+    fits <- lapply(list(d_bam, mgcv::bam), function(fitter) {
+      fitter(formula, binomial(), data, method = method)
+    })
+    expect_alike <- function(f) expect_equal(f(fits[[1]]), f(fits[[2]]), tolerance = 5e-3)
+    expect_output(mgcv::gam.check(fits[[1]], k.rep = 5), "Basis dimension")
+    expect_alike(function(fit) mgcv::k.check(fit, n.rep = 1)[, 1:3])
+    expect_alike(function(fit) mgcv::concurvity(fit, full = FALSE)$estimate)
+    expect_alike(function(fit) withr::with_output_sink(nullfile(), mgcv::gam.vcomp(fit)))
+    expect_alike(vcov)
+    for (type in c("deviance", "pearson", "working", "response")) {
+      expect_alike(function(fit) residuals(fit, type))
+    }
+  }
+  skip_if_not_installed("emmeans")
+  expect_alike(function(fit) as.data.frame(emmeans::emmeans(fit, "f", data = data))[2:3])
+  skip_if_not_installed("marginaleffects")
+  expect_alike(function(fit) marginaleffects::avg_slopes(fit, variables = "x1")$std.error)
+})
+
+test_that("a fit leaves the caller's formula as it was", {
+  size <- 5
+  formula <- y ~ s(x0, k = size)
+  fit <- d_bam(formula, data = data)
+  expect_identical(environment(formula), environment())
+  expect_identical(environment(fit$formula), globalenv())
 })

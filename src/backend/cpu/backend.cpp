@@ -1,33 +1,15 @@
 #include "backend/cpu/backend.h"
 
-#include <cstdlib>
 #include <cstring>
 #include <utility>
 
 #include "backend/cpu/blas.h"
+#include "backend/cpu/heap.h"
 #include "backend/cpu/policy.h"
-#include "core/pages.h"
 #include "core/threads.h"
 
 namespace gpublas::cpu {
 namespace {
-
-class HeapAllocator final : public Allocator {
- public:
-  void* try_allocate(Index bytes) override {
-    void* data = std::malloc(bytes);
-    if (data != nullptr) prefer_huge_pages(data, bytes);
-    return data;
-  }
-  void release(void* data, Index /*bytes*/) noexcept override { std::free(data); }
-  void trim() override {}
-  Index reserved() override { return 0; }
-  Index capacity() const override { return capacity_; }
-  Index allowance() const override { return kAllowanceBytes; }
-
- private:
-  Index capacity_ = physical_memory();
-};
 
 void copy_bytes(const void* from, void* to, Index bytes) {
   parallel_ranges(bytes, kCopyGrainBytes, [&](Index first, Index end) {

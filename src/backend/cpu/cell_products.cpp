@@ -90,9 +90,14 @@ void scatter_sorted(Operand outer, Operand inner, const double* weights, Index f
   std::vector<double> space(rows * cols + (rows + cols) * kGramRows);
   const MatrixView<double> sums{space.data(), rows, cols, rows};
   double* left = space.data() + rows * cols;
-  const Gram<double> job{Trans::no, 1, {inner.tile.values, height, end, height},
-                         {outer.tile.values, width, end, width}, {weights, end, 1}, 0,
-                         sums.block(0, 0, height, width), Part::whole};
+  const Gram<double> job{Trans::no,
+                         1,
+                         {inner.tile.values, height, end, height},
+                         {outer.tile.values, width, end, width},
+                         {weights, end, 1},
+                         0,
+                         sums.block(0, 0, height, width),
+                         Part::whole};
   for (Index cell = 0, start = 0; start < end - first; start = ends[cell++]) {
     if (ends[cell] == start) continue;
     std::fill_n(sums.data, rows * cols, 0.0);

@@ -26,8 +26,8 @@ bool tall_gram(const Gram<T>& job) {
     double* left = sums + rows * cols;
     double* right = job.symmetric() && !job.weighted() ? left : left + rows * kGramRows;
     vectorised([=] {
-      sum_slice(job, nullptr, job.depth() * slice / slices, job.depth() * (slice + 1) / slices, left, right,
-                {sums, rows, cols, rows});
+      sum_slice(job, nullptr, job.depth() * slice / slices, job.depth() * (slice + 1) / slices,
+                left, right, {sums, rows, cols, rows});
     });
   });
 

@@ -17,6 +17,11 @@ constexpr Index kTileBytes = 64 * kMiB;
 // Writing this much takes some 50 times as long as a minor collection.
 constexpr Index kAllowanceBytes = 256 * kMiB;
 
+// malloc() itself reuses smaller blocks. A step of a fit holds about this many large ones at a
+// time.
+constexpr Index kSmallestSpareBytes = 4 * kMiB;
+constexpr Index kSpareBlocks = 4;
+
 // A slice of rows gets an accumulator of its own only if it does this many updates for each entry
 // that must then be cleared and summed.
 constexpr Index kUpdatesPerEntry = 8;

@@ -18,8 +18,8 @@ inline Index strips(Index columns) { return ceil_div(columns, kGramStrip); }
 // packed[strip][row][column], for `count` rows from `first` in `order`, or in their own order if
 // that is null. Columns past the last stay as they are.
 template <typename T>
-void pack(MatrixView<const T> x, Trans trans, VectorView<const T> w, const int* order, Index first, Index count,
-          double* packed) {
+void pack(MatrixView<const T> x, Trans trans, VectorView<const T> w, const int* order, Index first,
+          Index count, double* packed) {
   const Index columns = rows_of(x, trans);
   const Index row_step = trans == Trans::yes ? 1 : x.ld;
   const Index column_step = trans == Trans::yes ? x.ld : 1;
@@ -41,7 +41,7 @@ void pack(MatrixView<const T> x, Trans trans, VectorView<const T> w, const int* 
 
 // sums (a strip by half a strip) += left' right, in registers.
 inline void multiply_strips(const double* left, const double* right, Index count,
-                     MatrixView<double> sums) {
+                            MatrixView<double> sums) {
   Half tile[kHalfStrip][2] = {};  // NOLINT(modernize-avoid-c-arrays): templates drop the attribute
   for (Index k = 0; k < count; ++k, left += kGramStrip, right += kGramStrip) {
     Half top;
@@ -58,10 +58,11 @@ inline void multiply_strips(const double* left, const double* right, Index count
   }
 }
 
-// Adds to `sums`, whose sides are whole strips; for a symmetric job, only on and below the diagonal.
+// Adds to `sums`, whose sides are whole strips; for a symmetric job, only on and below the
+// diagonal.
 template <typename T>
-void sum_slice(const Gram<T>& job, const int* order, Index first, Index end, double* left, double* right,
-               MatrixView<double> sums) {
+void sum_slice(const Gram<T>& job, const int* order, Index first, Index end, double* left,
+               double* right, MatrixView<double> sums) {
   for (; first < end; first += kGramRows) {
     const Index count = std::min(kGramRows, end - first);
     pack<T>(job.x, job.trans, {}, order, first, count, left);
