@@ -72,7 +72,9 @@ compiled_link <- function(family) {
     return(NULL)
   }
   kind <- if (named && family$link %in% link_kinds) family$link else "power"
-  list(link = match(kind, link_kinds), exponent = if (kind == "power") log2(family$linkfun(2)) else 1)
+  list(
+    link = match(kind, link_kinds), exponent = if (kind == "power") log2(family$linkfun(2)) else 1
+  )
 }
 
 # As in src/gam/compiled_family.h. An extended family's bounds are its values at infinity.

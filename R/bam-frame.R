@@ -21,7 +21,8 @@ model_rows <- function(formula, data, per_row, na_action, drop_levels) {
   }
   if (!is.null(frame[["(AR.start)"]])) {
     frame[["(AR.start)"]] <- first_of_series(frame[["(AR.start)"]])
-    attr(attr(frame, "terms"), "dataClasses")[["(AR.start)"]] <- "logical"
+    classes <- replace(attr(attr(frame, "terms"), "dataClasses"), "(AR.start)", "logical")
+    attr(frame, "terms") <- structure(attr(frame, "terms"), dataClasses = classes)
   }
   frame <- tidy_factors(frame, split$smooth.spec, drop_levels)
   list(

@@ -130,7 +130,9 @@ tabulated_margin <- function(get, basis, columns, names, shape) {
 spread_knots <- function(basis) {
   count <- min(nrow(basis$Xu), 8 * ncol(basis$UZ))
   chosen <- round(seq(1, nrow(basis$Xu), length.out = count))
-  stats::setNames(lapply(seq_len(basis$dim), function(k) basis$Xu[chosen, k] + basis$shift[k]), basis$term)
+  stats::setNames(
+    lapply(seq_len(basis$dim), function(k) basis$Xu[chosen, k] + basis$shift[k]), basis$term
+  )
 }
 
 # A basis for the span of `basis` and the constant, with collocation points among `variables`; NULL

@@ -154,7 +154,11 @@ starting_rule <- function(penalties, links, offsets, given) {
     return(function(diagonal) log(given))
   }
   function(diagonal) {
-    if (ncol(links) > 0) qr.solve(links, log(balanced_sp(penalties, diagonal)) - offsets) else numeric()
+    if (ncol(links) > 0) {
+      qr.solve(links, log(balanced_sp(penalties, diagonal)) - offsets)
+    } else {
+      numeric()
+    }
   }
 }
 

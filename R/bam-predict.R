@@ -22,7 +22,8 @@
 #' @examples
 #' fit <- d_bam(arr_delay ~ origin + s(minute, bs = "cr"), data = nyc_flights[1:5000, ])
 #' str(predict(fit, nyc_flights, se.fit = TRUE))
-#' @exportS3Method stats::predict
+#' @importFrom stats predict
+#' @export
 # nolint start: object_name_linter.
 predict.d_bam <- function(object, newdata, type = "link", se.fit = FALSE, terms = NULL,
                           exclude = NULL, ..., unconditional = FALSE, block.size, cluster, discrete,
@@ -34,35 +35,38 @@ predict.d_bam <- function(object, newdata, type = "link", se.fit = FALSE, terms 
       type = type, se.fit = se.fit, terms = terms, exclude = exclude, unconditional = unconditional
     )
   }
-  own_rows <- missing(newdata) || is.null(newdata)
+  newdata <- if (!missing(newdata)) newdata
   request <- list(
-    type = type, terms = terms, exclude = exclude,
-    covariance = if (check_flag(se.fit)) object[[if (check_flag(unconditional)) "Vc" else "Vp"]]
+    type = type, terms = terms, exclude = exclude, se_fit = check_flag(se.fit),
+    covariance = if (se.fit) object[[if (check_flag(unconditional)) "Vc" else "Vp"]]
   )
-  frame <- if (...length() == 0 && is_routine(object, request, se.fit)) {
-    if (own_rows) object$model else prediction_frame(object, newdata)
+  parts <- if (...length() == 0) own_prediction(object, newdata, request, by_mgcv)
+  if (is.null(parts)) {
+    return(if (is.null(newdata)) by_mgcv(...) else by_mgcv(newdata, ...))
+  }
+  constant <- object$coefficients[names(object$coefficients) == "(Intercept)"]
+  structure(if (se.fit) parts else parts$fit, constant = if (type == "terms") constant)
+}
+
+# A list of `fit` and any `se.fit`; or NULL, to leave all of the work to mgcv.
+own_prediction <- function(object, newdata, request, by_mgcv) {
+  frame <- if (is_routine(object, request)) {
+    if (is.null(newdata)) object$model else prediction_frame(object, newdata)
   }
   model <- if (NROW(frame) >= fewest_predictions) recover_model(object)
   if (is.null(model)) {
-    return(if (own_rows) by_mgcv(...) else by_mgcv(newdata, ...))
+    return(NULL)
   }
-  if (own_rows) {
+  if (is.null(newdata)) {
     parts <- lapply(predict_rows(object, model, frame, request), name_rows, frame)
-    parts <- lapply(parts, stats::napredict, omit = object$na.action)
-  } else {
-    rest <- unreachable_rows(model, frame)
-    if (nrow(frame) - length(rest) < fewest_predictions) {
-      return(by_mgcv(newdata))
-    }
+    return(lapply(parts, stats::napredict, omit = object$na.action))
+  }
+  rest <- unreachable_rows(model, frame)
+  if (nrow(frame) - length(rest) >= fewest_predictions) {
     others <- if (length(rest) > 0) by_mgcv(newdata[rest, , drop = FALSE])
     parts <- predict_rows(object, model, with_stand_ins(frame, rest), request)
-    parts <- lapply(with_rows(parts, rest, if (se.fit) others else list(others)), name_rows, newdata)
+    lapply(with_rows(parts, rest, if (request$se_fit) others else list(others)), name_rows, newdata)
   }
-  result <- if (se.fit) parts else parts$fit
-  if (type == "terms") {
-    attr(result, "constant") <- stats::coef(object)[names(stats::coef(object)) == "(Intercept)"]
-  }
-  result
 }
 
 # Below this, rebuilding the terms takes longer than mgcv does.
@@ -73,9 +77,9 @@ coefficient_labels <- function(object) {
   c(c("(Intercept)", attr(object$pterms, "term.labels"))[object$assign + 1], unlist(smooths))
 }
 
-is_routine <- function(object, request, se_fit) {
+is_routine <- function(object, request) {
   types <- c("link", "terms", if (is.null(object$family$predict)) "response")
-  isTRUE(request$type %in% types) && se_fit == !is.null(request$covariance) &&
+  isTRUE(request$type %in% types) && request$se_fit == !is.null(request$covariance) &&
     all(c(request$terms, request$exclude) %in% coefficient_labels(object))
 }
 
@@ -157,7 +161,11 @@ with_stand_ins <- function(frame, rows) {
 
 with_rows <- function(parts, rows, others) {
   for (k in seq_along(parts)[length(rows) > 0]) {
-    if (is.matrix(parts[[k]])) parts[[k]][rows, ] <- others[[k]] else parts[[k]][rows] <- others[[k]]
+    if (is.matrix(parts[[k]])) {
+      parts[[k]][rows, ] <- others[[k]]
+    } else {
+      parts[[k]][rows] <- others[[k]]
+    }
   }
   parts
 }
@@ -179,8 +187,8 @@ predict_rows <- function(object, model, frame, request) {
   if (request$type == "terms") {
     columns <- sapply(setdiff(chosen, "(Intercept)"), evaluate, simplify = FALSE)
     wanted <- c("fit", if (!is.null(request$covariance)) "se.fit")
-    gather <- function(part) vapply(columns, `[[`, numeric(nrow(frame)), part)
-    return(sapply(wanted, gather, simplify = FALSE))
+    collect <- function(part) vapply(columns, `[[`, numeric(nrow(frame)), part)
+    return(sapply(wanted, collect, simplify = FALSE))
   }
   parts <- evaluate(chosen)
   for (offset in attr(attr(frame, "terms"), "offset")) {

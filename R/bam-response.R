@@ -90,7 +90,9 @@ numeric_response <- function(response, family, name, distribution) {
     check_whole(response$y, name)
   }
   if (distribution == "zero_inflated" && column_range(y)[2] <= 1) {
-    abort("argument", "`{name}` has no count above 1, so `binomial()` suits it and `ziP()` does not.")
+    abort(
+      "argument", "`{name}` has no count above 1, so `binomial()` suits it and `ziP()` does not."
+    )
   }
   positive <- distribution %in% c("gamma", "inverse_gaussian") && family$family != "quasi"
   if (positive && column_range(y)[1] == 0) {

@@ -44,7 +44,9 @@ set_up_model <- function(rows, settings) {
   check_columns(sum(vapply(terms, term_columns, 0)), "The model")
   list(
     parametric = parametric, terms = terms, count = count, grid = settings$grid,
-    smooths = lapply(smooths, function(smooth) without_own_bases(replace(smooth, c("X", "Xp"), NULL))),
+    smooths = lapply(
+      smooths, function(smooth) without_own_bases(replace(smooth, c("X", "Xp"), NULL))
+    ),
     names = c(colnames(parametric$matrix), unlist(lapply(smooths, coefficient_names))),
     means = c(colMeans(parametric$matrix), unlist(lapply(smooths, function(smooth) {
       Matrix::colMeans(smooth$X)

@@ -32,7 +32,7 @@ smooth_term <- function(smooths, sample, frame) {
     for (compact in c(TRUE, FALSE)) {
       form <- structured_form(shared, sample, frame, compact)
       term <- if (!is.null(form)) add_by(form, smooths, sample)
-      if (!is.null(term) && (inherits(first, "random.effect") || reproduces(term, smooths, sample))) {
+      if (!is.null(term) && reproduces(term, smooths, sample)) {
         return(term)
       }
     }
@@ -183,6 +183,9 @@ add_by <- function(form, smooths, sample) {
 # Whether the term gives mgcv's X b on the subsample, for coefficients b that weigh all columns
 # alike and follow no pattern.
 reproduces <- function(term, smooths, sample) {
+  if (inherits(smooths[[1]], "random.effect")) {
+    return(TRUE) # its margins are its definition
+  }
   widths <- vapply(smooths, function(smooth) ncol(smooth$X), 0L)
   if (any(vapply(term$blocks, `[[`, 0, "size") != widths)) {
     return(FALSE)

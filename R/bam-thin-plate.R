@@ -101,7 +101,9 @@ is_plain_thin_plate <- function(spec, data, knots) {
 # Adds mgcv's `shift` and its random choice of knots `Xu`; NULL if every point would be a knot.
 with_drawn_knots <- function(spec, data) {
   spec$shift <- as.array(vapply(data[spec$term], mean, 0, USE.NAMES = FALSE))
-  centred <- do.call(cbind, Map(function(x, shift) as.double(x) - shift, data[spec$term], spec$shift))
+  centred <- do.call(
+    cbind, Map(function(x, shift) as.double(x) - shift, data[spec$term], spec$shift)
+  )
   distinct <- mgcv::uniquecombs(centred, ordered = TRUE)
   if (nrow(distinct) > default_knots) {
     drawn <- withr::with_seed(

@@ -4,7 +4,9 @@ abort_expecting <- function(name, expected, x) {
   abort("argument", "`{name}` must be {expected}, not {describe(x)}.")
 }
 
-is_number <- function(x) is.numeric(x) && length(x) == 1 && !is.na(x)
+is_number <- function(x) is.numeric(x) && !isS4(x) && length(x) == 1 && !is.na(x)
+
+is_whole <- function(x) is.integer(x) || all(is.finite(x) & x == trunc(x))
 
 check_flag <- function(x, name = deparse(substitute(x))) {
   if (!isTRUE(x) && !isFALSE(x)) {
@@ -44,7 +46,7 @@ check_list <- function(x, name = deparse(substitute(x))) {
 }
 
 check_numbers <- function(x, count, name) {
-  if (!is.numeric(x) || length(x) != count || !all(is.finite(x))) {
+  if (!is.numeric(x) || isS4(x) || length(x) != count || !all(is.finite(x))) {
     abort_expecting(name, paste("a finite numeric vector of length", count), x)
   }
   as.double(x)

@@ -44,6 +44,13 @@ setClass(
 setClass("d_vector", contains = "d_array")
 setClass("d_matrix", contains = "d_array")
 
+# Makes `method` serve a function whenever either of its first two arguments is a device object.
+set_binary_method <- function(name, method, where = topenv(parent.frame())) {
+  for (signature in list(c("d_array", "ANY"), c("ANY", "d_array"), c("d_array", "d_array"))) {
+    setMethod(name, signature, method, where = where)
+  }
+}
+
 is_device <- function(x) isS4(x) && inherits(x, "d_array")
 
 check_device <- function(x, name = deparse(substitute(x))) {

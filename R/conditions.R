@@ -72,3 +72,7 @@ warn_of_fallback <- function(reason) {
 }
 
 describe_boxed <- function(box) describe(box[[1]])
+
+warn_of_recycling <- function() {
+  warn("The longer operand's length is not a multiple of the shorter one's.")
+}

@@ -15,19 +15,19 @@
 #' d_setArray(array(1:24, 2:4), type = "integer")
 #' @export
 d_setMatrix <- function(x, type = "double") { # nolint: object_name_linter.
-  .Call(C_set_array, x, type, 2L)
+  .Call(C_set_array, x, type, 2L, NULL)
 }
 
 #' @rdname d_setMatrix
 #' @export
 d_setVector <- function(x, type = "double") { # nolint: object_name_linter.
-  .Call(C_set_array, x, type, 1L)
+  .Call(C_set_array, x, type, 1L, NULL)
 }
 
 #' @rdname d_setMatrix
 #' @export
 d_setArray <- function(x, type = "double") { # nolint: object_name_linter.
-  .Call(C_set_array, x, type, 0L)
+  .Call(C_set_array, x, type, 0L, NULL)
 }
 
 #' Copy data back to R
@@ -77,7 +77,7 @@ d_getArray <- function(x) .Call(C_get_array, x, 0L) # nolint: object_name_linter
 #' d_clone(x, type = "float")
 #' @export
 d_zeros <- function(nrow, ncol = NULL, type = "double") {
-  .Call(C_zeros, c(check_count(nrow), if (!is.null(ncol)) check_count(ncol)), type)
+  .Call(C_allocate, c(check_count(nrow), if (!is.null(ncol)) check_count(ncol)), type, NULL, TRUE)
 }
 
 #' @rdname d_zeros

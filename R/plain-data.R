@@ -1,6 +1,6 @@
 # Turns what users hold into double, integer or logical vectors, with their dimensions and names.
 
-is_plain <- function(x) (is.numeric(x) || is.logical(x)) && !inherits(x, "integer64")
+is_plain <- function(x) (is.numeric(x) || is.logical(x)) && !inherits(x, c("integer64", "d_array"))
 
 # The C++ core calls this and as_storable(), with the value in a list.
 as_plain_data <- function(box, name) {

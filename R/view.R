@@ -31,7 +31,7 @@ check_range <- function(x, extent, name = deparse(substitute(x))) {
   if (is.null(x)) {
     return(seq_len(extent))
   }
-  if (!is.numeric(x) || anyNA(x) || !is_consecutive(x)) {
+  if (!all(is.numeric(x), !isS4(x)) || anyNA(x) || !is_consecutive(x)) {
     abort_expecting(name, "consecutive increasing indices", x)
   }
   if (length(x) > 0 && (x[1] < 1 || x[length(x)] > extent)) {
@@ -43,8 +43,7 @@ check_range <- function(x, extent, name = deparse(substitute(x))) {
 # R knows that a compact range of integers is sorted, without expanding it.
 is_consecutive <- function(x) {
   n <- length(x)
-  whole <- is.integer(x) || all(is.finite(x) & x == trunc(x))
-  n == 0 || (whole && x[n] - x[1] == n - 1 && !is.unsorted(x, strictly = TRUE))
+  n == 0 || (is_whole(x) && x[n] - x[1] == n - 1 && !is.unsorted(x, strictly = TRUE))
 }
 
 # A view of these ranges, one for each of its dimensions.

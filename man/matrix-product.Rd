@@ -5,23 +5,27 @@
 \alias{\%*\%,d_array,ANY-method}
 \alias{\%*\%,ANY,d_array-method}
 \alias{\%*\%,d_array,d_array-method}
-\title{Matrix product of device objects}
-\usage{
-\S4method{\%*\%}{d_array,ANY}(x, y)
-}
-\arguments{
-\item{x, y}{At least one \link[=d_array-class]{device object}. The other may be R data, which are
-uploaded.}
-}
-\value{
-A device matrix.
-}
+\alias{crossprod,d_array,ANY-method}
+\alias{crossprod,ANY,d_array-method}
+\alias{crossprod,d_array,d_array-method}
+\alias{tcrossprod,d_array,ANY-method}
+\alias{tcrossprod,ANY,d_array-method}
+\alias{tcrossprod,d_array,d_array-method}
+\alias{outer,d_array,ANY-method}
+\alias{outer,ANY,d_array-method}
+\alias{outer,d_array,d_array-method}
+\alias{kronecker,d_array,ANY-method}
+\alias{kronecker,ANY,d_array-method}
+\alias{kronecker,d_array,d_array-method}
+\title{Products of device objects}
 \description{
-\code{x \%*\% y} follows base R in shapes and dimnames, and returns a new device matrix. That is float
-if the device operands are, and double if either is.
+\code{\link[=matmult]{\%*\%}}, \code{\link[=crossprod]{crossprod()}}, \code{\link[=tcrossprod]{tcrossprod()}}, \code{\link[=outer]{outer()}} and \code{\link[=kronecker]{kronecker()}} follow base R in
+shapes and dimnames, and return a new device object. That is float if the device operands are,
+and double if either is. One operand may be R data, which are uploaded. \code{kronecker()} takes only
+matrices and vectors.
 }
 \examples{
 x <- d_setMatrix(matrix(1:4, 2))
 x \%*\% x
-c(1, -1) \%*\% x
+crossprod(x, c(1, -1))
 }

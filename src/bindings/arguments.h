@@ -13,4 +13,10 @@ namespace gpublas::bindings {
 template <typename T>
 T read_argument(SEXP x, const char* name);
 
+// From a position, counted from 1, in R's list of the enum's names.
+template <typename Enum>
+Enum read_choice(SEXP position) {
+  return static_cast<Enum>(Rcpp::as<int>(position) - 1);
+}
+
 }  // namespace gpublas::bindings

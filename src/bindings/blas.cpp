@@ -62,6 +62,8 @@ constexpr Packing kPacked = Packing::packed;
     Strict<blas::dgmm>::add("dgmm", "a", "x", "c", "side", "incx"),
     Strict<blas::gram>::add("gram", "x", "y", "w", "result"),
     Routine<dense::product, Mixing::promote>::add("product", "x", "y", "result"),
+    Routine<dense::cross_product, Mixing::promote>::add("cross_product", "x", "y", "trans",
+                                                        "result"),
 };
 
 }  // namespace

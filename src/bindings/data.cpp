@@ -13,14 +13,8 @@
 namespace gpublas::bindings {
 namespace {
 
-Array device_object(SEXP x) {
-  if (!is_handle(x)) fail_expecting("x", "a device object", x);
-  return read_handle(x, "x");
-}
-
-Array with_shape(Array array, SEXP shape) {
-  if (!read_shape(shape, array)) fail_expecting("shape", "a vector of sizes", shape);
-  return array;
+Backend& backend_beside(SEXP x) {
+  return x == R_NilValue ? current_backend() : device_object(x).backend();
 }
 
 // `rank` is 1 for a vector, 2 for a matrix and 0 for as many dimensions as there are.
@@ -38,7 +32,8 @@ SEXP vector_labels(SEXP names, int columns) {
   return labels;
 }
 
-SEXP set_array(SEXP x, SEXP type_argument, SEXP rank_argument) {
+// The new object goes where the device object `beside` is, unless that is NULL.
+SEXP set_array(SEXP x, SEXP type_argument, SEXP rank_argument, SEXP beside) {
   const auto type = read_argument<DataType>(type_argument, "type");
   const int rank = Rf_asInteger(rank_argument);
   const Rcpp::Shield<SEXP> data(
@@ -47,7 +42,7 @@ SEXP set_array(SEXP x, SEXP type_argument, SEXP rank_argument) {
           : static_cast<SEXP>(call_r("as_storable", Rcpp::List::create(x), type_argument)));
   SEXP dim = Rf_getAttrib(data, R_DimSymbol);
   check_rank(rank, Rf_length(dim));
-  Array array = upload(data, current_backend(), type);
+  Array array = upload(data, backend_beside(beside), type);
   if (rank != 1 && array.rank > 1) {
     const Rcpp::Shield<SEXP> shape(Rf_allocVector(REALSXP, array.rank));
     std::copy_n(INTEGER(dim), array.rank, REAL(shape));
@@ -93,14 +88,15 @@ SEXP get_array(SEXP x, SEXP rank_argument) {
 }
 GPUBLAS_ENTRY(get_array);
 
-SEXP zeros(SEXP shape, SEXP type) {
+// Its values are undefined unless it is `cleared`.
+SEXP allocate(SEXP shape, SEXP type, SEXP beside, SEXP cleared) {
   const Array size = with_shape({}, shape);
-  const Array array = Array::allocate(current_backend(), read_argument<DataType>(type, "type"),
+  const Array array = Array::allocate(backend_beside(beside), read_argument<DataType>(type, "type"),
                                       size.rank, size.rows, size.cols);
-  dense::clear(array);
+  if (Rcpp::as<bool>(cleared)) dense::clear(array);
   return make_handle(array);
 }
-GPUBLAS_ENTRY(zeros);
+GPUBLAS_ENTRY(allocate);
 
 SEXP clone(SEXP x, SEXP type_argument) {
   const Array array = device_object(x);
@@ -145,6 +141,22 @@ SEXP view(SEXP x, SEXP corner, SEXP shape, SEXP labels) {
   return make_view(x, window, shape, labels);
 }
 GPUBLAS_ENTRY(view);
+
+// `fresh` is a new object without gaps, which is not used again.
+SEXP reshape(SEXP fresh, SEXP shape, SEXP labels) {
+  const Array old = device_object(fresh);
+  Array array = with_shape(old, shape);
+  if (array.size() != old.size()) {
+    fail(Fault::argument, "The dimensions hold ", array.size(), " values, and the object ",
+         old.size(), ".");
+  }
+  array.ld = std::max<Index>(array.rows, 1);
+  return make_reshaped(fresh, array, shape, labels);
+}
+GPUBLAS_ENTRY(reshape);
+
+SEXP element_type(SEXP x) { return Rf_mkString(type_name(device_object(x).type)); }
+GPUBLAS_ENTRY(element_type);
 
 SEXP describe_array(SEXP x) {
   if (is_handle(x) && is_freed(pointer_of(x, "x"))) return R_NilValue;

@@ -3,19 +3,13 @@
 
 #include <vector>
 
-#include "bindings/entry.h"
+#include "bindings/arguments.h"
 #include "gam/design.h"
 #include "gam/penalty.h"
 
 namespace gpublas::bindings {
 
 using Doubles = std::vector<double>;
-
-// From a position, counted from 1, in R's list of the enum's names.
-template <typename Enum>
-Enum read_choice(SEXP position) {
-  return static_cast<Enum>(Rcpp::as<int>(position) - 1);
-}
 
 // NULL where the list has no such element.
 SEXP field(const Rcpp::List& list, const char* name);

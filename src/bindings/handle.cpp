@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "bindings/arguments.h"
 #include "bindings/storage.h"
 #include "core/error.h"
 
@@ -112,6 +113,16 @@ Array read_handle(SEXP handle, const char* name) {
   return array;
 }
 
+Array device_object(SEXP x, const char* name) {
+  if (!is_handle(x)) fail_expecting(name, "a device object", x);
+  return read_handle(x, name);
+}
+
+Array with_shape(Array array, SEXP shape) {
+  if (!read_shape(shape, array)) fail_expecting("shape", "a vector of sizes", shape);
+  return array;
+}
+
 SEXP shape_of(SEXP handle) { return Rf_getAttrib(handle, symbols().shape); }
 SEXP labels_of(SEXP handle) { return Rf_getAttrib(handle, symbols().labels); }
 
@@ -135,6 +146,10 @@ SEXP make_handle(const Array& array, SEXP shape, SEXP labels) {
   const Rcpp::Shield<SEXP> pointer(make_pointer({array.storage, array.type}));
   Rf_defineVar(symbols().pointer, pointer, storage);
   return assemble(storage, array, shape, labels, false);
+}
+
+SEXP make_reshaped(SEXP fresh, const Array& array, SEXP shape, SEXP labels) {
+  return assemble(Rf_getAttrib(fresh, symbols().storage), array, shape, labels, false);
 }
 
 SEXP make_view(SEXP parent, const Array& window, SEXP shape, SEXP labels) {

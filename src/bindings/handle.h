@@ -12,6 +12,9 @@ bool is_handle(SEXP x);
 SEXP pointer_of(SEXP handle, const char* name);
 Array read_handle(SEXP handle, const char* name);
 
+// The same after checking that `x` is a handle.
+Array device_object(SEXP x, const char* name = "x");
+
 // The slots of a handle that read_handle() has accepted.
 SEXP shape_of(SEXP handle);
 SEXP labels_of(SEXP handle);
@@ -25,7 +28,12 @@ SEXP make_handle(const Array& array, SEXP shape, SEXP labels);
 // A handle on another window of the parent's storage.
 SEXP make_view(SEXP parent, const Array& window, SEXP shape, SEXP labels);
 
+// A handle that takes over from one which nobody else holds, with another shape.
+SEXP make_reshaped(SEXP fresh, const Array& array, SEXP shape, SEXP labels);
+
 // Sets the array's rank, rows and columns. False if `shape` is not a vector of sizes.
 bool read_shape(SEXP shape, Array& array);
+// The same, with an error.
+Array with_shape(Array array, SEXP shape);
 
 }  // namespace gpublas::bindings

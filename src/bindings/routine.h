@@ -27,9 +27,10 @@ class Placement {
   static blas::Output output(SEXP x, const char* name, std::optional<Array> known);
   blas::Target target(SEXP x, const char* name, std::optional<Array> known) const;
 
- private:
   Backend& backend() const;
+  DataType precision() const { return type_; }
 
+ private:
   Mixing mixing_;
   Backend* backend_ = nullptr;
   const char* placed_by_ = nullptr;

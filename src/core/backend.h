@@ -12,6 +12,7 @@
 #include "core/blas.h"
 #include "core/cell_products.h"
 #include "core/memory.h"
+#include "core/solver.h"
 
 namespace gpublas {
 
@@ -57,10 +58,7 @@ class Backend {
     }
   }
 
-  // Overwrites the lower triangle with L, where a = L L'. False if a is not positive definite.
-  virtual bool cholesky(MatrixView<double> a) = 0;
-  // Overwrites L with the lower triangle of the inverse of L L'.
-  virtual void invert_cholesky(MatrixView<double> factor) = 0;
+  virtual Solver& solver() = 0;
 
   virtual std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) = 0;
 

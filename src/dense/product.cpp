@@ -24,4 +24,16 @@ void product(const blas::Input& x, const blas::Input& y, blas::Target& result) {
   blas::gemm(left, right, result, 1, 0, Trans::no, Trans::no);
 }
 
+// Base R's rules say which vectors are rows.
+void cross_product(const blas::Input& x, const blas::Optional& y, Trans trans,
+                   blas::Target& result) {
+  const blas::Input& other = y.given() ? y : x;
+  const Array& a = x.array;
+  const Array& b = other.array;
+  const bool left_is_row = trans == Trans::no && b.rank == 2 && b.cols == a.size();
+  const bool right_is_row = a.rank == 2 ? a.rows == 1 : trans == Trans::yes && a.size() == 1;
+  blas::gemm(shaped(x, left_is_row), shaped(other, right_is_row), result, 1, 0, trans,
+             flipped(trans));
+}
+
 }  // namespace gpublas::dense

@@ -24,7 +24,7 @@ std::optional<Factor> Factor::of(Backend& backend, MatrixView<const double> a,
                                         f.panel_.view()});
   if (run.size > 0)
     backend.blas<double>().syrk(Uplo::lower, Trans::yes, -1, f.border(), 1, f.lower());
-  if (!backend.cholesky(f.lower())) return {};
+  if (backend.solver().cholesky(f.lower()) != 0) return {};
   return f;
 }
 
@@ -63,7 +63,7 @@ Matrix<double> Factor::inverse() const {
   const Matrix<double> scaled(backend(), p, p);
   const MatrixView<double> corner = scaled.view().block(0, 0, q, q);
   backend().for_each(p, q, kernels::Copy<double, double>{panel_.view(), scaled.view()});
-  backend().invert_cholesky(corner);
+  backend().solver().invert_cholesky(corner);
   if (m > 0) {
     const MatrixView<double> side = scaled.view().block(q, 0, m, q);
     const MatrixView<double> far = scaled.view().block(q, q, m, m);

@@ -12,6 +12,23 @@
 namespace gpublas::gam {
 namespace {
 
+// A column of the factor that is next to nothing holds only the lift along a null direction, which
+// would count towards the rank in mgcv's tests.
+Matrix<double> upper_without_lift(const Matrix<double>& lower, const std::vector<double>& sizes) {
+  constexpr double kNothing = 1e-8;
+  Backend& backend = lower.backend();
+  const Index p = lower.rows();
+  blas::Products<double>{backend}.rescale(0, lower.view().block(0, 1, p - 1, p - 1), Part::upper);
+  const Matrix<double> squares = dense::zeros(backend, p, 1);
+  backend.for_each(p, 1,
+                   kernels::AddColumnProducts{lower.view(), lower.view(), squares.view().data});
+  Matrix<double> upper(backend, p, p);
+  backend.for_each(p, p,
+                   kernels::UpperFactor{lower.view(), Buffer<double>(backend, sizes).data(),
+                                        squares.view().data, kNothing, upper.view()});
+  return upper;
+}
+
 // X'WX is singular with any random effect, and cuSOLVER has no pivoted Cholesky. Raising the unit
 // diagonal by as much as its rounding error makes the plain one succeed.
 Matrix<double> semidefinite_root(Backend& backend, MatrixView<const double> a) {
@@ -31,12 +48,8 @@ Matrix<double> semidefinite_root(Backend& backend, MatrixView<const double> a) {
         p, p,
         kernels::Equilibrate{
             a, Buffer<double>(backend, scale).data(), 1 + lift, {0, 0, p}, lower.view()});
-    if (backend.cholesky(lower.view())) {
-      Matrix<double> upper(backend, p, p);
-      backend.for_each(
-          p, p,
-          kernels::UpperFactor{lower.view(), Buffer<double>(backend, sizes).data(), upper.view()});
-      return upper;
+    if (backend.solver().cholesky(lower.view()) == 0) {
+      return upper_without_lift(lower, sizes);
     }
     lift *= kLiftGrowth;
   }

@@ -3,9 +3,12 @@
 
 #include <variant>
 
+#include "kernels/batch.h"
 #include "kernels/design.h"
 #include "kernels/family.h"
+#include "kernels/fold.h"
 #include "kernels/gram.h"
+#include "kernels/indexing.h"
 #include "kernels/matrix.h"
 #include "kernels/normal_equations.h"
 #include "kernels/serial.h"
@@ -27,11 +30,13 @@ using CopyFloat = Copy<float, To>;
 template <typename To>
 using CopyInteger = Copy<int, To>;
 
-using AnyMap = InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, Rescale, Mirror,
-                                FinishGram>::
-    With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, AddVariance, Root,
-         StartPredictor, SetPredictor, AddPredictor, Equilibrate, Unscale, UpperFactor, Multiply,
-         AddColumnProducts, SerialFactors, Whiten, FoldLagged, ThinPlateValues, Centre>;
+using AnyMap =
+    InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, Rescale, Mirror, FinishGram>::
+        With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, AddVariance, Root,
+             StartPredictor, SetPredictor, AddPredictor, Equilibrate, Unscale, UpperFactor,
+             Multiply, AddColumnProducts, SerialFactors, Whiten, FoldLagged, ThinPlateValues,
+             Centre, Elementwise<Cheap>, Elementwise<Costly>, FoldSegments, ScanSegments, Gather,
+             Scatter, Compact, Triangle, BatchProduct, BatchCholesky, BatchSolve>;
 
 using AnySum = std::variant<Linearise, Describe, ParameterLikelihood, WeightedTotal>;
 

@@ -25,8 +25,7 @@ GPUBLAS_HD inline Mean logistic(double eta) {
 }
 
 GPUBLAS_HD inline Mean normal(double eta) {
-  return probability(std::erfc(-eta / std::sqrt(2.0)) / 2,
-                     std::exp(-eta * eta / 2) / std::sqrt(2 * kPi));
+  return probability(normal_probability(eta), std::exp(-eta * eta / 2) / std::sqrt(2 * kPi));
 }
 
 // Standard C++ has no normal quantile. From the centre, Newton's method on the distribution

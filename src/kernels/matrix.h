@@ -32,21 +32,26 @@ GPUBLAS_HD inline bool is_missing(double x) {
          static_cast<std::uint32_t>(same_bits<std::uint64_t>(x)) == kMissingPayload;
 }
 
+// Keeps NA. As in R, a number that no integer holds becomes NA.
+template <typename To, typename From>
+GPUBLAS_HD To convert(From x) {
+  if constexpr (std::is_same_v<From, To>) {
+    return x;
+  } else if constexpr (std::is_same_v<To, int>) {
+    return std::fabs(x) <= INT_MAX ? static_cast<int>(x) : INT_MIN;
+  } else if constexpr (std::is_same_v<To, float>) {
+    return is_missing(x) ? same_bits<float>(kMissingFloat) : static_cast<float>(x);
+  } else {
+    return is_missing(x) ? same_bits<double>(kMissingDouble) : static_cast<double>(x);
+  }
+}
+
 template <typename From, typename To>
 struct Copy {
   MatrixView<const From> from;
   MatrixView<To> to;
 
-  GPUBLAS_HD void operator()(Index i, Index j) const {
-    const From x = from(i, j);
-    if constexpr (std::is_same_v<From, To>) {
-      to(i, j) = x;
-    } else if constexpr (std::is_same_v<To, float>) {
-      to(i, j) = is_missing(x) ? same_bits<float>(kMissingFloat) : static_cast<float>(x);
-    } else {
-      to(i, j) = is_missing(x) ? same_bits<double>(kMissingDouble) : static_cast<double>(x);
-    }
-  }
+  GPUBLAS_HD void operator()(Index i, Index j) const { to(i, j) = convert<To>(from(i, j)); }
 };
 
 template <typename T>

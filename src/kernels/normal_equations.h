@@ -49,14 +49,16 @@ struct Unscale {
   }
 };
 
-// upper = L' diag(size), from the lower triangle L.
+// upper = L' diag(size), from the lower triangle L, less its columns of small `squares`.
 struct UpperFactor {
   MatrixView<const double> lower;
   const double* size;
+  const double* squares;
+  double least;
   MatrixView<double> upper;
 
   GPUBLAS_HD void operator()(Index i, Index j) const {
-    upper(i, j) = i <= j ? lower(j, i) * size[j] : 0;
+    upper(i, j) = i <= j && squares[i] > least ? lower(j, i) * size[j] : 0;
   }
 };
 

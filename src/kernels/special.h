@@ -24,6 +24,8 @@ GPUBLAS_HD inline double log_gamma(double x) {
 
 GPUBLAS_HD inline double log_factorial(double k) { return k == 0 || k == 1 ? 0 : log_gamma(k + 1); }
 
+GPUBLAS_HD inline double normal_probability(double x) { return std::erfc(-x / std::sqrt(2.0)) / 2; }
+
 // The first two derivatives of log_gamma().
 struct Polygamma {
   double first;

@@ -22,7 +22,9 @@ test_that("our thin plate bases are mgcv's, up to the signs of their columns", {
     expect_s3_class(ours, "gpublas_tp")
     signs <- sign(colSums(ours$X * theirs$X))
     expect_equal(t(t(ours$X) * signs), theirs$X, tolerance = 1e-7)
-    expect_equal(lapply(ours[["S"]], `*`, tcrossprod(signs)), as.list(theirs[["S"]]), tolerance = 1e-7)
+    expect_equal(
+      lapply(ours[["S"]], `*`, tcrossprod(signs)), as.list(theirs[["S"]]), tolerance = 1e-7
+    )
     fields <- c("Xu", "shift", "rank", "null.space.dim", "df", "bs.dim", "p.order")
     expect_equal(ours[fields], theirs[fields])
     expect_equal(mgcv::PredictMat(without_own_bases(ours), many[1:9, ]), ours$X[1:9, ])
@@ -39,7 +41,8 @@ test_that("models with our thin plate bases match bam, and hold only mgcv's clas
 
 test_that("repeated bases are mgcv's and stay sparse", {
   models <- c(
-    y ~ s(x0, bs = "cr") + s(x2, g, bs = "fs", k = 5), y ~ s(g, x2, bs = "fs", k = 5, xt = list(bs = "cr")),
+    y ~ s(x0, bs = "cr") + s(x2, g, bs = "fs", k = 5),
+    y ~ s(g, x2, bs = "fs", k = 5, xt = list(bs = "cr")),
     y ~ s(x0, x2, f, bs = "fs", k = 5), y ~ s(x2, bs = "cr") + s(x2, g, bs = "sz", k = 4, id = 1),
     y ~ s(x0) + s(g, by = z, bs = "re"), y ~ s(x0) + s(g, x1, f, bs = "re")
   )
@@ -51,7 +54,9 @@ test_that("repeated bases are mgcv's and stay sparse", {
     expect_equal(last(both$fit), last(both$reference))
     expect_equal(both$fit$cmX, both$reference$cmX, ignore_attr = TRUE)
   }
-  expect_matches_bam(y ~ s(g, bs = "re", by = f) + s(x2, f, bs = "fs", k = 5), data = data, select = TRUE)
+  expect_matches_bam(
+    y ~ s(g, bs = "re", by = f) + s(x2, f, bs = "fs", k = 5), data = data, select = TRUE
+  )
   expect_matches_bam(y ~ 0 + s(g, bs = "re"), data = data)
 })
 
@@ -73,10 +78,13 @@ test_that("soap films, spheres and users' own classes match bam", {
 
   waves <- function(object, data) cos(outer(data[[object$term]], 0:7 * pi))
   registerS3method("Predict.matrix", "waves.smooth", waves, asNamespace("mgcv"))
-  registerS3method("smooth.construct", "waves.smooth.spec", envir = asNamespace("mgcv"), function(object, data, knots) {
-    own <- list(X = waves(object, data), S = list(diag((0:7)^4)), rank = 7, null.space.dim = 1, df = 8)
+  construct <- function(object, data, knots) {
+    own <- list(
+      X = waves(object, data), S = list(diag((0:7)^4)), rank = 7, null.space.dim = 1, df = 8
+    )
     structure(replace(object, names(own), own), class = "waves.smooth")
-  })
+  }
+  registerS3method("smooth.construct", "waves.smooth.spec", construct, asNamespace("mgcv"))
   expect_matches_bam(y ~ s(x2, bs = "waves", by = f), data = data)
 })
 

@@ -54,8 +54,12 @@ test_that("the gradient and Hessian of each criterion are those of its values", 
       ))
     }
     value <- function(fit) if (method == "ML") fit$gcv.ubre else 400 * log(fit$gcv.ubre)
-    steps <- lapply(1:3, function(k) lapply(c(-1e-4, 1e-4), function(h) at(c(3, 1, 2) + h * (1:3 == k))))
-    slopes <- function(part) sapply(steps, function(pair) (part(pair[[2]]) - part(pair[[1]])) / 2e-4)
+    steps <- lapply(
+      1:3, function(k) lapply(c(-1e-4, 1e-4), function(h) at(c(3, 1, 2) + h * (1:3 == k)))
+    )
+    slopes <- function(part) {
+      sapply(steps, function(pair) (part(pair[[2]]) - part(pair[[1]])) / 2e-4)
+    }
     centre <- at(c(3, 1, 2))$outer.info
     expect_equal(centre$grad[1:3], unname(slopes(value)), tolerance = 1e-6)
     expect_equal(

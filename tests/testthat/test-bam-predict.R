@@ -16,7 +16,9 @@ test_that("large predictions do not go through mgcv's model matrix", {
   inside <- data[rep(1:1000, 3), ]
   rows <- numeric()
   spy <- function(data) rows <<- c(rows, NROW(data[[1]]))
-  suppressMessages(trace("PredictMat", bquote(.(spy)(data)), print = FALSE, where = asNamespace("mgcv")))
+  suppressMessages(
+    trace("PredictMat", bquote(.(spy)(data)), print = FALSE, where = asNamespace("mgcv"))
+  )
   withr::defer(suppressMessages(untrace("PredictMat", where = asNamespace("mgcv"))))
   predict(fit, inside, se.fit = TRUE)
   expect_lt(max(rows), 1100)
@@ -67,7 +69,8 @@ test_that("every form of term predicts as in mgcv", {
     y ~ g * x1 + ordered(f) + s(x0, bs = "cc") + s(x2, bs = "ps", by = z),
     y ~ s(x0, x1) + s(x2, f, bs = "fs", k = 5) + s(x3, g, bs = "re"),
     y ~ te(x0, x1, x2, d = 2:1, k = c(8, 4)) + s(x3, f, bs = "sz", k = 5),
-    y ~ 0 + s(lags) + s(x2, x3, bs = "gp", k = 10) + s(z, by = f, k = 4) + s(z, by = f, k = 5, m = 1)
+    y ~ 0 + s(lags) + s(x2, x3, bs = "gp", k = 10) + s(z, by = f, k = 4) +
+      s(z, by = f, k = 5, m = 1)
   )
   for (model in models) {
     expect_mgcv_prediction(d_bam(model, data = data, chunk.size = 500), new, se.fit = TRUE)

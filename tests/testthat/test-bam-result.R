@@ -76,11 +76,16 @@ test_that("a saved fit works in a process that has not loaded mgcv, or that lack
   expect_identical(output, sprintf("%.8f", summary(fit)$edf))
 
   script <- paste(
-    "fit <- readRDS(commandArgs(TRUE)); value <- predict(fit, list(x0 = 0.3, x1 = 0.6), 'response');",
+    "fit <- readRDS(commandArgs(TRUE));",
+    "value <- predict(fit, list(x0 = 0.3, x1 = 0.6), 'response');",
     "cat(sprintf('%.8f', value), isNamespaceLoaded('gpublas'))"
   )
-  output <- system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(script), path), TRUE, env = "R_TESTS=")
-  expect_identical(output, sprintf("%.8f FALSE", predict(fit, list(x0 = 0.3, x1 = 0.6), "response")))
+  output <- system2(
+    file.path(R.home("bin"), "Rscript"), c("-e", shQuote(script), path), TRUE, env = "R_TESTS="
+  )
+  expect_identical(
+    output, sprintf("%.8f FALSE", predict(fit, list(x0 = 0.3, x1 = 0.6), "response"))
+  )
 })
 
 test_that("mgcv's checks and other packages' summaries take a fit", {
@@ -112,4 +117,28 @@ test_that("a fit leaves the caller's formula as it was", {
   fit <- d_bam(formula, data = data)
   expect_identical(environment(formula), environment())
   expect_identical(environment(fit$formula), globalenv())
+})
+
+test_that("the tests of penalised terms are mgcv's", {
+  data$id <- withr::with_seed(1, factor(sample(300, nrow(data), TRUE)))
+  models <- list(
+    gaussian = y ~ x1 + I(2 * x1) + s(x0) + s(x3, bs = "cs") + s(g, bs = "re") + s(id, bs = "re"),
+    binomial = success ~ f + te(x0, x2, bs = "cs", k = 4) + s(id, bs = "re")
+  )
+  for (family in names(models)) {
+    fit <- d_bam(models[[family]], family, data)
+    expect_true(suits_own_tests(fit))
+    expect_equal(summary(fit), mgcv::summary.gam(fit), tolerance = 1e-4)
+  }
+})
+
+test_that("a random effect that many rows determine loses one degree of freedom to the intercept", {
+  many <- withr::with_seed(
+    1,
+    data.frame(g = factor(sample(12, 2e5, TRUE)), h = factor(sample(5, 2e5, TRUE)), e = rnorm(2e5))
+  )
+  many$y <- as.integer(many$g) + as.integer(many$h) / 3 + many$e
+  expect_equal(summary(d_bam(y ~ s(g, bs = "re"), data = many))$s.table[, "Ref.df"], 11)
+  both <- summary(d_bam(y ~ s(g, bs = "re") + s(h, bs = "re"), data = many))
+  expect_equal(unname(both$s.table[, "Ref.df"]), c(11, 4))
 })

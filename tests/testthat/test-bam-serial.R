@@ -23,7 +23,9 @@ expect_whitened <- function(fit, starts) {
 test_that("AR1 errors match bam", {
   fit <- d_bam(formula, data = data, weights = w, rho = 0.6, AR.start = first)
   reference <- mgcv::bam(formula, data = data, weights = w, rho = 0.6, AR.start = first)
-  plain <- list(update(fit, AR.start = NULL, rho = -0.3), update(reference, AR.start = NULL, rho = -0.3))
+  plain <- list(
+    update(fit, AR.start = NULL, rho = -0.3), update(reference, AR.start = NULL, rho = -0.3)
+  )
   for (pair in list(list(fit, reference), plain)) {
     for (name in c("linear.predictors", "Vp", "std.rsd", "sig2", "AR1.rho")) {
       expect_equal(pair[[1]][[name]], pair[[2]][[name]], tolerance = 1e-3, label = name)

@@ -46,3 +46,21 @@ test_that("errors name the user's call", {
     show_error(d_getMatrix(d_gemm(x, diag(3))))
   })
 })
+
+test_that("cross, outer and Kronecker products follow base R for every pair of shapes", {
+  withr::local_seed(1)
+  shapes <- list(
+    2, c(a = 1, b = 2), 1:3, matrix(3), named_matrix(1, 2), random_matrix(2, 1), named_matrix(2, 3),
+    random_matrix(3, 2)
+  )
+  calls <- expression(
+    crossprod(x, y), tcrossprod(x, y), crossprod(x), tcrossprod(x), outer(x, y), outer(x, y, ">"),
+    outer(x, y, function(a, b) exp(a - b)), as.matrix(kronecker(x, y)), as.matrix(x %x% y)
+  )
+  for (x in shapes) {
+    for (y in shapes) {
+      expect_like_base(calls, list(x = x, y = y), either_or_both)
+    }
+  }
+  expect_like_base(expression(kronecker(x, y, "+", TRUE)), list(x = shapes[[7]], y = shapes[[5]]))
+})

@@ -36,8 +36,7 @@ class CpuBackend final : public Backend {
   }
   Sums reduce(Index count, const SumKernel& kernel) override { return cpu::reduce(count, kernel); }
 
-  bool cholesky(MatrixView<double> a) override { return cpu::cholesky(a); }
-  void invert_cholesky(MatrixView<double> factor) override { cpu::invert_cholesky(factor); }
+  Solver& solver() override { return cpu::solver(); }
 
   std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) override {
     return cpu::cell_products(std::move(terms));

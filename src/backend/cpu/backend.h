@@ -10,8 +10,7 @@ Backend& backend();
 void for_each(Index rows, Index cols, const MapKernel& kernel);
 Sums reduce(Index count, const SumKernel& kernel);
 
-bool cholesky(MatrixView<double> a);
-void invert_cholesky(MatrixView<double> factor);
+Solver& solver();
 
 std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms);
 

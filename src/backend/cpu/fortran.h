@@ -22,6 +22,8 @@ inline char to_fortran(Trans trans) { return trans == Trans::no ? 'N' : 'T'; }
 inline char to_fortran(Uplo uplo) { return uplo == Uplo::upper ? 'U' : 'L'; }
 inline char to_fortran(Side side) { return side == Side::left ? 'L' : 'R'; }
 inline char to_fortran(Diag diag) { return diag == Diag::unit ? 'U' : 'N'; }
+enum class Letter : char {};
+inline char to_fortran(Letter letter) { return static_cast<char>(letter); }
 inline double to_fortran(double x) { return x; }
 template <typename T>
 T* to_fortran(T* data) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "backend/cpu/backend.h"
+#include "backend/cpu/elementwise.h"
 #include "backend/cpu/loops.h"
 #include "core/threads.h"
 #include "kernels/catalogue.h"
@@ -9,12 +10,18 @@
 namespace gpublas::cpu {
 namespace {
 
+template <typename Kernel>
+void run_column(const Kernel& kernel, Index first, Index end, Index j) {
+  for (Index i = first; i < end; ++i) kernel(i, j);
+}
+using cpu::run_column;
+
 // The kernel is passed by value so that its writes cannot alias its own fields.
 template <typename Kernel>
 void run_range(const Kernel kernel, Index rows, Index first, Index end) {
   Index i = first % rows;
   for (Index j = first / rows; j * rows < end; ++j, i = 0) {
-    for (const Index stop = std::min(rows, end - j * rows); i < stop; ++i) kernel(i, j);
+    run_column(kernel, i, std::min(rows, end - j * rows), j);
   }
 }
 

@@ -15,7 +15,7 @@ namespace gpublas::cpu {
 // target_clones attribute in templates, so the choice between the two is made by hand.
 template <typename Body>
 #ifndef __clang__
-__attribute__((optimize("O3")))
+__attribute__((optimize("O3", "no-trapping-math")))
 #endif
 __attribute__((target("avx2,fma"), flatten)) auto
 with_avx2(const Body body) {

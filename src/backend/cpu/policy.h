@@ -30,6 +30,9 @@ constexpr Index kUpdatesPerEntry = 8;
 constexpr Index kNarrowestSorted = 8;
 constexpr Index kRowsPerSortedCell = 8;
 
+// Three strips of an element-wise function stay in the first-level cache.
+constexpr Index kStripLength = 512;
+
 // Independent sums that a reduction keeps, enough to fill the vector units' pipelines.
 constexpr Index kLanes = 16;
 

@@ -12,6 +12,7 @@ class CudaBackend;
 
 template <typename T>
 std::unique_ptr<Blas<T>> make_blas(CudaBackend& backend);
+std::unique_ptr<Solver> make_solver(CudaBackend& backend);
 
 // Our own kernels among the BLAS; see core/blas.h.
 template <typename T>
@@ -37,8 +38,7 @@ class CudaBackend final : public Backend {
   void for_each(Index rows, Index cols, const MapKernel& kernel) override;
   Sums reduce(Index count, const SumKernel& kernel) override;
 
-  bool cholesky(MatrixView<double> a) override;
-  void invert_cholesky(MatrixView<double> factor) override;
+  Solver& solver() override { return *solver_; }
 
   std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) override;
 
@@ -52,6 +52,7 @@ class CudaBackend final : public Backend {
   Transfers transfers_{context_};
   std::unique_ptr<Blas<double>> blas_double_ = make_blas<double>(*this);
   std::unique_ptr<Blas<float>> blas_float_ = make_blas<float>(*this);
+  std::unique_ptr<Solver> solver_ = make_solver(*this);
 };
 
 }  // namespace gpublas::cuda

@@ -1,0 +1,171 @@
+#' Element-wise functions of device objects
+#'
+#' These follow base R in their values, types, dimensions, names and recycling. They give no warning
+#' when they make `NaN` or an integer overflows to `NA`. Floats are computed in double precision and
+#' then rounded.
+#'
+#' * The [Ops] and [Math] groups, [is.na()], [is.nan()], [is.finite()], [is.infinite()] and
+#'   [ifelse()].
+#' * [plogis()], [qlogis()], [dnorm()] and [pnorm()] of a device object.
+#' * `d_pmin()` and `d_pmax()`. Base [pmin()] and [pmax()] work too, but pass through the host, and
+#'   return an R object if their first argument is one.
+#'
+#' @param ... Device objects and numeric or logical R objects, with at least one of the first kind.
+#' @param na.rm `TRUE` to pass over missing values.
+#' @return A new device object.
+#' @examples
+#' x <- d_setMatrix(matrix(c(-2, 0.5, NA, 3), 2))
+#' plogis(2 * x + c(1, 0))
+#' d_pmax(x, 0, na.rm = TRUE)
+#' @name device-elementwise
+#' @aliases plogis,d_array-method qlogis,d_array-method dnorm,d_array-method pnorm,d_array-method
+#'   ifelse,d_array-method
+#' @importFrom stats dnorm plogis pnorm qlogis
+#' @exportMethod plogis qlogis dnorm pnorm ifelse
+NULL
+
+# The C++ core calls this.
+boxed_operand <- function(box, other) beside(box[[1]] %||% logical(), other, "operand")
+
+binary <- function(name, x, y) .Call(C_elementwise, name, x, y)
+
+unary <- function(name, x) .Call(C_elementwise, name, x, 0L)
+
+#' @export
+Ops.d_array <- function(e1, e2) {
+  name <- .Generic # nolint: object_usage_linter.
+  if (!missing(e2)) {
+    return(if (name == "^" && identical(e2, 2)) square(e1) else binary(name, e1, e2))
+  }
+  switch(name,
+    "-" = unary("negate", e1),
+    "+" = binary("*", e1, 1L),
+    unary(name, e1)
+  )
+}
+
+square <- function(x) if (type_of(x) == real_type(x)) binary("*", x, x) else binary("^", x, 2)
+
+#' @export
+Math.d_array <- function(x, ...) {
+  name <- .Generic # nolint: object_usage_linter.
+  switch(name,
+    log = logarithm(x, ...),
+    round = rounded(name, x, 0, ...),
+    signif = rounded(name, x, 6, ...),
+    cumsum = ,
+    cumprod = ,
+    cummin = ,
+    cummax = running_total(name, x),
+    unary(name, x)
+  )
+}
+
+logarithm <- function(x, base = NULL) {
+  if (is.null(base)) {
+    unary("log", x)
+  } else if (is_number(base) && base %in% c(2, 10)) {
+    unary(paste0("log", base), x)
+  } else {
+    log(x) / log(base)
+  }
+}
+
+rounded <- function(name, x, default, digits = default) {
+  binary(
+    name, x, if (is_number(digits) && abs(digits) < 1000) as.integer(round(digits)) else digits
+  )
+}
+
+#' @export
+is.na.d_array <- function(x) unary("is.na", x)
+
+#' @export
+is.nan.d_array <- function(x) unary("is.nan", x)
+
+#' @export
+is.finite.d_array <- function(x) unary("is.finite", x)
+
+#' @export
+is.infinite.d_array <- function(x) unary("is.infinite", x)
+
+# nolint start: object_name_linter.
+
+#' @rdname device-elementwise
+#' @export
+d_pmin <- function(..., na.rm = FALSE) parallel_extreme("pmin", list(...), na.rm)
+
+#' @rdname device-elementwise
+#' @export
+d_pmax <- function(..., na.rm = FALSE) parallel_extreme("pmax", list(...), na.rm)
+
+# As in base R, the first argument gives the result its shape and names.
+parallel_extreme <- function(name, operands, na.rm) {
+  like <- Find(is_device, operands) %||% abort("argument", "`...` must hold a device object.")
+  first <- beside(operands[[1]], like, "...")
+  name <- if (check_flag(na.rm)) paste0(name, "_present") else name
+  result <- Reduce(function(x, y) binary(name, x, y), operands[-1], first)
+  if (length(operands) == 1) {
+    d_clone(first)
+  } else if (length(result) == length(first)) {
+    shaped(result, first@shape, first@labels)
+  } else {
+    shaped(result, length(result))
+  }
+}
+
+standardised <- function(x, location, scale) {
+  if (!identical(location, 0)) {
+    x <- x - location
+  }
+  if (identical(scale, 1)) x else x / check_spread(scale)
+}
+
+check_spread <- function(scale) {
+  refuse_option(any(scale <= 0, na.rm = TRUE), "A scale that is not positive")
+  scale
+}
+
+probability <- function(name, z, lower.tail, log.p) {
+  unary(
+    if (check_flag(log.p)) paste0("log_", name) else name, if (check_flag(lower.tail)) z else -z
+  )
+}
+
+setMethod("plogis", "d_array", function(q, location = 0, scale = 1, lower.tail = TRUE,
+                                        log.p = FALSE) {
+  probability("logistic", standardised(q, location, scale), lower.tail, log.p)
+})
+
+setMethod("pnorm", "d_array", function(q, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE) {
+  probability("normal", standardised(q, mean, sd), lower.tail, log.p)
+})
+
+setMethod("qlogis", "d_array", function(p, location = 0, scale = 1, lower.tail = TRUE,
+                                        log.p = FALSE) {
+  z <- if (check_flag(log.p)) p - log(-expm1(p)) else unary("logit", p)
+  scale <- if (check_flag(lower.tail)) check_spread(scale) else -check_spread(scale)
+  if (identical(location, 0) && identical(scale, 1)) z else z * scale + location
+})
+
+# nolint end
+
+setMethod("dnorm", "d_array", function(x, mean = 0, sd = 1, log = FALSE) {
+  z <- standardised(x, mean, sd)
+  if (check_flag(log)) {
+    unary("log_bell", z) - base::log(sd)
+  } else {
+    standardised(unary("bell", z), 0, sd)
+  }
+})
+
+setMethod("ifelse", "d_array", function(test, yes, no) {
+  test <- test != 0L
+  filled <- function(x) rep(beside(x, test), length.out = length(test))
+  operands <- together(list(yes, no, test))
+  result <- filled(operands[[2]])
+  chosen <- test & !is.na(test)
+  result[chosen] <- filled(operands[[1]])[chosen, drop = FALSE]
+  result[is.na(test)] <- NA
+  shaped(result, test@shape, test@labels)
+})

@@ -1,0 +1,80 @@
+# What the methods of R's own functions share.
+
+type_of <- function(x) if (is_device(x)) .Call(C_element_type, x) else typeof(x)
+
+# From the narrowest.
+element_types <- c("logical", "integer", "float", "double")
+
+# `x` as a device object in the place of `like`. Real R values take its precision.
+beside <- function(x, like, name = "x") {
+  if (is_device(x)) {
+    return(x)
+  }
+  x <- as_plain_data(list(x), name)
+  type <- if (is.double(x) && type_of(like) == "float") "float" else typeof(x)
+  .Call(C_set_array, x, type, 0L, like)
+}
+
+# A list of operands as device objects in one place.
+together <- function(operands) {
+  devices <- Filter(is_device, operands)
+  like <- devices[[which.max(match(vapply(devices, type_of, ""), element_types))]]
+  lapply(operands, beside, like)
+}
+
+widest_type <- function(operands) {
+  element_types[max(match(vapply(operands, type_of, ""), element_types))]
+}
+
+real_type <- function(x) if (type_of(x) == "float") "float" else "double"
+
+as_real <- function(x) if (type_of(x) == real_type(x)) x else d_clone(x, "double")
+
+on_host <- function(x) if (is_device(x)) d_getArray(x) else x
+
+allocate_beside <- function(like, shape, type = type_of(like), cleared = FALSE) {
+  .Call(C_allocate, as.double(shape), type, like, cleared)
+}
+
+# `fresh` must be a new object that nothing else holds.
+shaped <- function(fresh, shape, labels = list()) {
+  .Call(
+    C_reshape, fresh, as.double(shape),
+    as_labels(if (length(shape) == 1) unname(labels) else labels)
+  )
+}
+
+# A list with the names along each dimension.
+all_labels <- function(x) if (length(x@labels) > 0) x@labels else vector("list", length(x@shape))
+
+# The extents of a matrix, or of a vector as one column.
+matrix_shape <- function(x, name = deparse(substitute(x))) {
+  if (length(x@shape) > 2) {
+    abort("argument", "`{name}` must be a matrix, not an array of {length(x@shape)} dimensions.")
+  }
+  c(x@shape, 1)[1:2]
+}
+
+as_column <- function(x, name = deparse(substitute(x))) {
+  shape <- matrix_shape(x, name)
+  if (length(x@shape) == 2) x else shaped(d_clone(x), shape, list(names(x), NULL))
+}
+
+check_square <- function(x, name = deparse(substitute(x))) {
+  shape <- matrix_shape(x, name)
+  if (shape[1] != shape[2] || shape[1] == 0) {
+    abort("argument", "`{name}` must be square and not empty, but it is {shape[1]} x {shape[2]}.")
+  }
+  shape[1]
+}
+
+check_finite <- function(x, name = deparse(substitute(x))) {
+  if (!all(is.finite(x))) {
+    abort("argument", "`{name}` must have no infinite or missing values.")
+  }
+  x
+}
+
+refuse_option <- function(given, text) {
+  if (given) abort("unsupported", "{text} is not supported for device objects.")
+}

@@ -1,0 +1,20 @@
+// Reductions and running totals. Their order is fixed, so they give the same bits in every run.
+#pragma once
+
+#include "core/array.h"
+#include "kernels/fold.h"
+
+namespace gpublas::dense {
+
+// A vector of doubles, with one for each column of op(x).
+Array fold(kernels::Total total, const Array& x, Trans trans, bool skips_missing);
+
+// A vector of `type`.
+Array scan(kernels::Total total, const Array& x, DataType type);
+
+// The positions at which a logical array is TRUE, and NA for each NA that is kept.
+Array positions_of(const Array& mask, bool keeps_missing);
+
+double only_value(const Array& x);
+
+}  // namespace gpublas::dense
