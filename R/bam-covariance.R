@@ -10,7 +10,8 @@ coefficient_fields <- function(fit, model, method) {
   names(fields$coefficients) <- model$names
   fields$edf <- stats::setNames(posterior$edf, model$names)
   fields$edf1 <- posterior$edf1
-  if (ncol(fields$db.drho) == 0 || method == "GCV.Cp") {
+  # The slopes of an outer search are in all its parameters. That in the scale is zero.
+  if (ncol(model$parameters$links) + length(fit$search$theta) == 0 || method == "GCV.Cp") {
     fields$db.drho <- NULL
     return(fields)
   }
@@ -38,7 +39,10 @@ with_smoothing_uncertainty <- function(fields, fit, model, second_order) {
   if (second_order) {
     fields$V.sp <- parameter_covariance(fit$search$hessian, count, prior = 0.1)
     information <- crossprod(fields$R)
-    extra <- factor_spread(information, fields$V.sp, fit$search$parameters[seq_len(count)], model)
+    own <- seq_len(ncol(model$parameters$links))
+    extra <- factor_spread(
+      information, fields$V.sp[own, own, drop = FALSE], fit$search$parameters[own], model
+    )
     fields$Vc <- fields$Vc + fit$posterior$scale * extra
     edf2 <- edf2 + rowSums(extra * information)
   }
@@ -56,7 +60,7 @@ factor_spread <- function(information, covariance, free, model) {
   penalty <- total_penalty(model$penalties, lambdas + model$parameters$floors[active], p)
   factor <- tryCatch(chol(information + penalty), error = function(condition) NULL)
   spread <- matrix(0, p, p)
-  if (is.null(factor)) {
+  if (is.null(factor) || length(free) == 0) {
     return(spread) # as in mgcv, a model with aliased terms goes without
   }
   u <- backsolve(factor, diag(p))

@@ -20,7 +20,7 @@ combination_codes <- function(variables) {
 }
 
 has_more_than <- function(variables, count) {
-  leading <- lapply(variables, utils::head, max(probe_rows, 2 * count))
+  leading <- lapply(variables, utils::head, 4 * count)
   max(combination_codes(leading)) > count || max(combination_codes(variables)) > count
 }
 

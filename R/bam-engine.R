@@ -29,6 +29,7 @@ run_engine <- function(rows, response, model, settings) {
   family$smallest_start <- sqrt(response$variance %||% 0) / 100
   level <- mean_level(response)
   intercept <- 0 %in% model$parametric$assign
+  is_gam <- settings$estimator == "gam"
   report <- progress_reporter(settings$control$trace)
   .Call(C_fit_gam, list(
     on_cpu = is_small(nrow(rows$frame), model$count),
@@ -43,11 +44,13 @@ run_engine <- function(rows, response, model, settings) {
       floors = model$parameters$floors[active], observations = response$observations,
       scale = settings$scale, gamma = settings$gamma
     ),
-    searched_scale = settings$method == "fREML" && ncol(links) > 0,
+    searched_scale = if (is_gam) settings$method != "GCV.Cp" else settings$method == "fREML" &&
+      ncol(links) > 0,
+    influence = is_gam,
     control = list(
       linear = !is.null(response$compiled) && is_linear(response$family),
       correlated = settings$rho != 0, epsilon = settings$control$epsilon,
-      maxit = settings$control$maxit,
+      maxit = settings$control$maxit, outer = is_gam,
       starting_scale = settings$start[["scale"]] %||% ((response$variance %||% 0) / 20),
       start = core_coefficients(check_coef(settings$coef, model$count), model, blocks),
       fallback = core_coefficients(

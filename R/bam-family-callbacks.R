@@ -67,7 +67,7 @@ r_family <- function(family, response) {
     list(y = y, weights = weights, mu = mu, deviances = deviances)
   }
   list(
-    parameters = function() as.double(if (isTRUE(family$n.theta > 0)) family$getTheta()),
+    parameters = function() as.double(if (free_count(family) > 0) family$getTheta()),
     set_parameters = family$putTheta,
     start = function(first, count) family$linkfun(response$start[first - 1 + seq_len(count)]),
     linearise = function(first, eta) {
@@ -86,33 +86,16 @@ r_family <- function(family, response) {
       rows <- block(first, eta)
       list(means = rows$mu, residuals = sign(rows$y - rows$mu) * sqrt(pmax(rows$deviances, 0)))
     },
-    loss = function(first, eta, scale) theta_loss(family, block(first, eta), scale)
-  )
-}
-
-# Minus the log likelihood, which is deviance / (2 scale) less the saturated one, to second order in
-# the family's parameters.
-theta_loss <- function(family, rows, scale) {
-  theta <- family$getTheta()
-  own <- seq_along(theta)
-  hessian <- matrix(0, length(theta), length(theta))
-  used <- rows$weights > 0
-  if (!any(used)) {
-    return(list(value = 0, gradient = 0 * theta, hessian = hessian))
-  }
-  saturated <- family$ls(rows$y[used], rows$weights[used], theta, scale)
-  parts <- family$Dd(rows$y[used], rows$mu[used], theta, rows$weights[used], 2)
-  hessian[lower.tri(hessian, diag = TRUE)] <- colSums(as.matrix(parts$Dth2))
-  hessian[upper.tri(hessian)] <- t(hessian)[upper.tri(hessian)]
-  list(
-    value = sum(rows$deviances) / (2 * scale) - saturated$ls,
-    gradient = colSums(as.matrix(parts$Dth)) / (2 * scale) - saturated$lsth1[own],
-    hessian = hessian / (2 * scale) - as.matrix(saturated$lsth2)[own, own, drop = FALSE]
+    loss = function(first, eta, scale) family_loss(family, block(first, eta), scale),
+    curvature = function(first, eta, expected, parameter) {
+      row_curvature(family, block(first, eta), eta, expected, parameter)
+    }
   )
 }
 
 aic_in_r <- function(response, means, scale, deviance) {
   family <- response$family
+  response$weights <- response$weights %||% rep(1, length(means))
   used <- response$weights > 0
   if (family$family != "gaussian") {
     deviance <- scale * sum(response$weights)

@@ -31,7 +31,10 @@ as_family <- function(family, envir) {
     family <- blaming("`family` is not valid", family())
   }
   if (inherits(family, "general.family")) {
-    abort("unsupported", "The family {family$family[1]} needs `mgcv::gam()`.")
+    abort(
+      "unsupported",
+      "The family {family$family[1]} needs `mgcv::gam()`: it is not a model of one mean."
+    )
   }
   parts <- c(
     "linkfun", "linkinv", "mu.eta", "dev.resids", if (is_extended(family)) "Dd" else "variance"
@@ -61,7 +64,8 @@ compiled_family <- function(family) {
   if (name == "tweedie" && !is_extended(family) && parameters$theta %in% 1:2) {
     return(NULL)
   }
-  c(list(name = name, distribution = match(name, distributions)), link, parameters)
+  quasi <- startsWith(family$family, "quasi")
+  c(list(name = name, distribution = match(name, distributions), quasi = quasi), link, parameters)
 }
 
 compiled_link <- function(family) {
@@ -114,11 +118,10 @@ fitted_label <- function(family, distribution) {
 
 # Minus twice the log likelihood, plus 2 if the family has a scale: what `family$aic` returns.
 family_aic <- function(response, rows, scale, deviance) {
-  family <- response$family
   if (is.null(response$compiled)) {
     return(aic_in_r(response, rows$means, scale, deviance))
   }
-  if (startsWith(family$family, "quasi")) {
+  if (response$compiled$quasi) {
     return(NA_real_)
   }
   n <- response$observations

@@ -54,7 +54,9 @@ parametric_penalties <- function(given, labels, assign) {
     columns <- which(assign == match(label, labels))
     entry <- as.list(given[[label]])
     matrices <- unname(entry[!(names(entry) %||% "") %in% c("L", "rank", "sp")])
-    ranks <- vapply(matrices, penalty_rank, 0L, length(columns), label)
+    ranks <- vapply(
+      matrices, penalty_rank, 0L, length(columns), paste0("Each penalty in `paraPen$", label, "`")
+    )
     if (!is.null(entry$L) && !(is.matrix(entry$L) && nrow(entry$L) == length(matrices))) {
       abort_expecting(
         paste0("paraPen$", label, "$L"), "a matrix with a row for each penalty", entry$L
@@ -67,14 +69,14 @@ parametric_penalties <- function(given, labels, assign) {
   })
 }
 
-penalty_rank <- function(penalty, size, label) {
+penalty_rank <- function(penalty, size, subject) {
   valid <- is.numeric(penalty) && identical(dim(penalty), c(size, size)) &&
     all(is.finite(penalty)) && isSymmetric(unname(penalty))
   values <- if (valid) eigen(penalty, symmetric = TRUE, only.values = TRUE)$values
   noise <- 10 * size * .Machine$double.eps * values[1]
   if (!valid || values[1] <= 0 || values[size] < -noise) {
     abort(
-      "argument", "Each penalty in `paraPen${label}` must be a symmetric {size} x {size} matrix",
+      "argument", "{subject} must be a symmetric {size} x {size} matrix",
       "that is positive semidefinite and not zero."
     )
   }

@@ -6,15 +6,15 @@ new_prefit <- function(rows, family, settings, call) {
   structure(
     list(
       y = frame[[1]], w = stats::model.weights(frame), offset = offset, family = family, scale = 0,
-      rows = rows, model = set_up_model(rows, settings), call = call
+      rows = rows, model = set_up_model(rows, settings), call = call, estimator = settings$estimator
     ),
     class = "d_bam_prefit"
   )
 }
 
-check_prefit <- function(prefit) {
-  if (!inherits(prefit, "d_bam_prefit")) {
-    abort_expecting("G", "the result of `d_bam(fit = FALSE)`", prefit)
+check_prefit <- function(prefit, estimator) {
+  if (!inherits(prefit, "d_bam_prefit") || prefit$estimator != estimator) {
+    abort_expecting("G", paste0("the result of `d_", estimator, "(fit = FALSE)`"), prefit)
   }
   optional <- Filter(Negate(is.null), prefit[c("w", "offset")])
   for (name in c("y", names(optional))) {
@@ -32,13 +32,21 @@ check_row_values <- function(x, rows, name) {
 
 #' @export
 print.d_bam_prefit <- function(x, ...) {
-  cat("A model of", x$model$count, "coefficients on", nrow(x$rows$frame), "rows, for d_bam(G = )\n")
+  cat(
+    sprintf(
+      "A model of %d coefficients on %d rows, for d_%s(G = )\n", x$model$count, nrow(x$rows$frame),
+      x$estimator
+    )
+  )
   invisible(x)
 }
 
 fit_prefit <- function(prefit, settings) {
   rows <- prefit$rows
   settings$scale <- known_scale(prefit$scale, prefit$family)
+  if (settings$estimator == "gam") {
+    settings <- with_gam_rules(settings, prefit$family)
+  }
   given <- list(y = prefit$y, weights = prefit[["w"]], offset = prefit$offset)
   response <- model_response(
     given, names(rows$frame)[1], independent_copy(prefit$family), settings$scale
@@ -47,12 +55,18 @@ fit_prefit <- function(prefit, settings) {
     response$starts <- series_starts(rows$frame[["(AR.start)"]], response)
     check_columns(2 * sum(vapply(prefit$model$terms, term_columns, 0)), "With `rho`, the model")
   }
-  model <- with_parameters(prefit$model, prefit[["sp"]], prefit[["min.sp"]])
+  model <- with_parameters(
+    prefit$model, prefit[["sp"]], if (settings$method != "fREML") prefit$min.sp
+  )
+  if (!is.null(settings$fixed_penalty)) {
+    model <- with_fixed_penalty(model, settings$fixed_penalty)
+  }
   estimates <- run_engine(rows, response, model, settings)
   if (length(estimates$theta) > 0) {
     response$family$putTheta(estimates$theta)
   }
-  fit <- assemble_bam(estimates, rows, response, model, settings)
+  assemble <- if (settings$estimator == "gam") assemble_gam else assemble_bam
+  fit <- assemble(estimates, rows, response, model, settings)
   if (is_extended(fit$family) && is.null(response$compiled)) {
     fit <- finish_in_r(fit, 0 %in% fit$assign)
   } else if (is_extended(fit$family)) {

@@ -58,14 +58,20 @@ criterion_score <- function(fit, response, model, aic, settings) {
   } else {
     fit$search$score - whitening_log_det(settings$rho, sum(!(response$starts %||% TRUE)))
   }
+  score + orthogonalised_volume(model, settings)
+}
+
+# REML integrates over the core's coefficients, and mgcv over the model's.
+orthogonalised_volume <- function(model, settings) {
   integrated <- if (settings$method != "ML") model$parametric$orthogonaliser
-  score + sum(log(abs(diag(integrated %||% diag(0)))))
+  sum(log(abs(diag(integrated %||% diag(0)))))
 }
 
 smoothing_fields <- function(fit, parameters) {
   search <- fit$search
   free <- search$parameters[seq_len(ncol(parameters$links))]
   full <- exp(drop(parameters$links %*% free) + parameters$offsets) * parameters$active
+  full <- full[seq_along(parameters$names)]
   outcome <- if (fit$converged) "full convergence" else "iteration limit reached"
   list(
     sp = stats::setNames(exp(free), parameters$free_names),

@@ -15,11 +15,7 @@ check_columns <- function(columns, subject) {
 set_up_model <- function(rows, settings) {
   sample <- subsample(rows, settings$chunk_size)
   parametric <- parametric_part(rows$pterms, sample, settings)
-  specs <- link_bases(rows$split$smooth.spec, sample)
-  if (nrow(sample) < nrow(rows$frame) && d_memory_limit() >= own_bases_bytes) {
-    specs <- lapply(specs, with_own_bases, is_small(nrow(rows$frame), 0))
-  }
-  groups <- lapply(specs, construct_smooths, sample, settings)
+  groups <- construct_all(rows, sample, settings)
   smooths <- constrain_nested(unlist(groups, recursive = FALSE), parametric$matrix)
 
   widths <- vapply(smooths, function(smooth) ncol(smooth$X), 0L)
@@ -54,6 +50,22 @@ set_up_model <- function(rows, settings) {
   )
 }
 
+# The smooths of each term of the formula.
+construct_all <- function(rows, sample, settings) {
+  specs <- rows$split$smooth.spec
+  partial <- nrow(sample) < nrow(rows$frame)
+  if (partial && settings$estimator == "gam") {
+    return(
+      lapply(link_bases(specs, rows$frame), construct_on_all_rows, sample, rows$frame, settings)
+    )
+  }
+  specs <- link_bases(specs, sample)
+  if (partial && d_memory_limit() >= own_bases_bytes) {
+    specs <- lapply(specs, with_own_bases, is_small(nrow(rows$frame), 0))
+  }
+  lapply(specs, construct_smooths, sample, settings)
+}
+
 # One smooth, or one for each level of a factor `by`, with its matrix `X` on the subsample.
 construct_smooths <- function(spec, sample, settings) {
   variables <- smooth_variables(spec, sample)
@@ -68,7 +80,8 @@ construct_smooths <- function(spec, sample, settings) {
     spec, pooled %||% sample, settings$knots,
     n = nrow(sample), dataX = if (!is.null(pooled)) sample,
     absorb.cons = TRUE, scale.penalty = settings$control$scalePenalty,
-    null.space.penalty = settings$select, sparse.cons = -1, modCon = 2
+    null.space.penalty = settings$select, modCon = 2,
+    sparse.cons = if (settings$estimator == "bam") -1 else 0
   ))
   if (!is.null(attr(smooths[[1]]$X, "offset")) || !is.null(smooths[[1]]$updateS)) {
     abort(

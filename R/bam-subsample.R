@@ -15,7 +15,7 @@ subsample <- function(rows, size) {
   })
   leading <- unlist(leading, use.names = FALSE)
   drawn[seq_along(leading)] <- leading
-  take_rows(frame, as.integer(drawn))
+  structure(take_rows(frame, as.integer(drawn)), rows = drawn)
 }
 
 # For each factor, the row at which each level first appears in one random permutation of the rows.

@@ -22,6 +22,7 @@ without_own_bases <- function(smooth) {
   if (!is.null(smooth$margin)) {
     smooth$margin <- lapply(smooth$margin, without_own_bases)
   }
+  smooth$stretch <- NULL
   structure(smooth, on_cpu = NULL, class = setdiff(class(smooth), "gpublas_tp"))
 }
 
@@ -66,54 +67,73 @@ Predict.matrix.gpublas_tp <- function(object, data) thin_plate_matrix(object, da
 #' @exportS3Method mgcv::smooth.construct
 smooth.construct.gpublas_tp <- function(object, data, knots) {
   # nolint end
-  basis <- if (is_plain_thin_plate(object, data, knots)) with_drawn_knots(object, data)
-  if (is.null(basis)) {
+  if (!is_plain_thin_plate(object, data, knots) || !has_more_than(data[object$term], default_knots)) {
     return(mgcv::smooth.construct(without_own_bases(object), data, knots))
   }
-  basis$p.order[is.na(basis$p.order)] <- 0
-  spline <- thin_plate(basis, NULL)
-  free <- ncol(spline$exponents)
-  k <- if (basis$bs.dim < 0) free + c(8, 27, 100)[min(basis$dim, 3)] else basis$bs.dim
-  if (k <= free || k > default_knots / 2) {
-    return(mgcv::smooth.construct(without_own_bases(object), data, knots))
-  }
-  basis[c("UZ", "S")] <- truncated_basis(basis, spline, k)
-  x <- thin_plate_matrix(basis, data)
-  sizes <- sqrt(colMeans(x^2))
-  basis$X <- x / rep(sizes, each = nrow(x))
-  basis$UZ <- t(t(basis$UZ) / sizes)
-  penalty <- basis$S / tcrossprod(sizes)
-  shrinks <- inherits(object, "ts.smooth.spec")
-  if (shrinks) {
-    diag(penalty)[-seq_len(k - free)] <- eigen(penalty, TRUE, TRUE)$values[k - free] / 10
-    free <- 0
-  }
-  basis$S <- if (basis$fixed) list() else list((penalty + t(penalty)) / 2)
-  basis[c("bs.dim", "df", "rank", "null.space.dim", "drop.null")] <- list(k, k, k - free, free, 0)
-  structure(basis, class = c("gpublas_tp", if (shrinks) "ts.smooth" else "tprs.smooth"))
+  smooth <- own_thin_plate(with_knots(object, data), data)
+  with_column_sizes(smooth, sqrt(colMeans(smooth$X^2)))
+}
+
+free_functions <- function(spec) choose(penalty_order(spec) + spec$dim - 1, spec$dim)
+
+basis_size <- function(spec) {
+  if (spec$bs.dim < 0) free_functions(spec) + c(8, 27, 100)[min(spec$dim, 3)] else spec$bs.dim
 }
 
 is_plain_thin_plate <- function(spec, data, knots) {
-  length(knots) == 0 && is.null(spec$xt) && length(spec$p.order) == 1 &&
-    all(vapply(data[spec$term], is.numeric, TRUE))
+  all(
+    length(knots) == 0, is.null(spec$xt), length(spec$p.order) == 1,
+    vapply(data[spec$term], is.numeric, TRUE), basis_size(spec) > free_functions(spec),
+    basis_size(spec) <= default_knots / 2
+  )
 }
 
-# Adds mgcv's `shift` and its random choice of knots `Xu`; NULL if every point would be a knot.
-with_drawn_knots <- function(spec, data) {
+# Adds mgcv's `shift` and its knots `Xu`: the distinct points, or its random choice among them.
+with_knots <- function(spec, data) {
   spec$shift <- as.array(vapply(data[spec$term], mean, 0, USE.NAMES = FALSE))
-  centred <- do.call(
-    cbind, Map(function(x, shift) as.double(x) - shift, data[spec$term], spec$shift)
-  )
-  distinct <- mgcv::uniquecombs(centred, ordered = TRUE)
-  if (nrow(distinct) > default_knots) {
-    drawn <- withr::with_seed(
-      1, sample.int(nrow(distinct), default_knots),
-      .rng_kind = "default", .rng_normal_kind = "default"
-    )
-    knots <- unname(distinct[drawn, , drop = FALSE])
-    spec$Xu <- knots[do.call(order, asplit(knots, 2)), , drop = FALSE]
-    spec
+  centred <- Map(function(x, shift) as.double(x) - shift, data[spec$term], spec$shift)
+  knots <- if (spec$dim == 1) {
+    as.matrix(sort(unique(centred[[1]]), method = "radix"))
+  } else {
+    mgcv::uniquecombs(do.call(cbind, centred), ordered = TRUE)
   }
+  drawn <- withr::with_seed(
+    1, sample.int(nrow(knots), min(nrow(knots), default_knots)),
+    .rng_kind = "default", .rng_normal_kind = "default"
+  )
+  knots <- unname(knots[drawn, , drop = FALSE])
+  spec$Xu <- knots[do.call(order, asplit(knots, 2)), , drop = FALSE]
+  spec
+}
+
+# Its columns are not yet scaled.
+own_thin_plate <- function(spec, data) {
+  spec$p.order[is.na(spec$p.order)] <- 0
+  k <- basis_size(spec)
+  free <- free_functions(spec)
+  parts <- truncated_basis(spec, thin_plate(spec, NULL), k)
+  spec[c("UZ", "S")] <- list(parts[[1]], parts[2][!spec$fixed])
+  spec$X <- thin_plate_matrix(spec, data)
+  spec[c("bs.dim", "df", "rank", "null.space.dim", "drop.null")] <- list(k, k, k - free, free, 0)
+  structure(
+    spec,
+    class = c("gpublas_tp", if (inherits(spec, "ts.smooth.spec")) "ts.smooth" else "tprs.smooth")
+  )
+}
+
+# Divides the columns by their root mean squares. "ts" then penalises its null space a little.
+with_column_sizes <- function(smooth, sizes) {
+  smooth$X <- smooth$X / rep(sizes, each = nrow(smooth$X))
+  smooth$UZ <- t(t(smooth$UZ) / sizes)
+  shrinks <- inherits(smooth, "ts.smooth")
+  smooth$S <- lapply(smooth$S, function(penalty) {
+    penalty <- (penalty + t(penalty)) / (2 * tcrossprod(sizes))
+    if (shrinks) {
+      diag(penalty)[-seq_len(smooth$rank)] <- eigen(penalty, TRUE, TRUE)$values[smooth$rank] / 10
+    }
+    penalty
+  })
+  if (shrinks) replace(smooth, c("rank", "null.space.dim"), list(smooth$bs.dim, 0)) else smooth
 }
 
 # The k leading eigenvectors of the radial functions, restricted to be orthogonal to the monomials,

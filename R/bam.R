@@ -83,74 +83,18 @@ d_bam <- function(formula, family = stats::gaussian(), data = list(), weights = 
                   drop.intercept = NULL, in.out = NULL, nei = NULL, ...) {
   # nolint end
   call <- match.call()
-  refuse_unsupported(call, environment())
-  old_threads <- d_threads(check_count(nthreads[1], "nthreads", min = 1, max = most_threads))
-  on.exit(d_threads(old_threads))
-  settings <- list(
-    control = check_control(control), select = check_flag(select), knots = check_list(knots),
-    gamma = check_number(gamma, positive = TRUE), chunk_size = check_count(chunk.size, min = 1),
-    para_pen = check_list(paraPen), grid = check_discrete(discrete),
-    drop_intercept = check_flag(drop.intercept %||% FALSE, "drop.intercept"),
-    start = check_start(in.out), method = check_method(method), rho = check_rho(rho), coef = coef
-  )
-  prefit <- if (is.null(G)) {
-    family <- as_family(family, parent.frame())
-    family$drop.intercept <- if (settings$drop_intercept) TRUE # predict.gam() looks for it here
-    per_row <- list(
-      subset = substitute(subset), weights = substitute(weights), offset = substitute(offset),
-      AR.start = substitute(AR.start)
-    )
-    rows <- model_rows(formula, data, per_row, na.action, check_flag(drop.unused.levels))
-    new_prefit(rows, family, settings, call)
-  } else {
-    check_prefit(G)
-  }
-  prefit$sp <- sp %||% prefit$sp
-  prefit$min.sp <- min.sp %||% prefit$min.sp
-  if (method == "fREML" && !is.null(prefit$min.sp)) {
+  refuse_unsupported(call, environment(), "bam", c("cluster", "nei"))
+  settings <- c(shared_settings(environment()), list(
+    estimator = "bam", method = check_method(method, names(criteria)), rho = check_rho(rho),
+    chunk_size = check_count(chunk.size, min = 1), grid = check_discrete(discrete), coef = coef
+  ))
+  if (method == "fREML" && !is.null(min.sp %||% if (is.list(G)) G$min.sp)) {
     warn("As in `bam()`, fREML ignores `min.sp`. Use `method = \"REML\"` to apply it.")
-    prefit$min.sp <- NULL
   }
-  prefit$scale <- if (check_number(scale) != 0) scale else prefit$scale
-  if (check_flag(fit)) fit_prefit(prefit, settings) else prefit
-}
-
-unsupported_arguments <- c("cluster", "nei")
-
-refuse_unsupported <- function(call, arguments) {
-  defaults <- formals(d_bam)
-  unknown <- setdiff(names(call)[-1], names(defaults))
-  if (length(unknown) > 0) {
-    abort("argument", "`{unknown[1]}` is not an argument of `d_bam()`.")
-  }
-  given <- intersect(unsupported_arguments, names(call))
-  changed <- Filter(function(name) !isTRUE(all.equal(defaults[[name]], arguments[[name]])), given)
-  if (length(changed) > 0) {
-    abort(
-      "unsupported", "`{changed[1]}` is supported only at its default,",
-      "{deparse(defaults[[changed[1]]])}. `mgcv::bam()` takes other values."
-    )
-  }
-}
-
-check_method <- function(method) {
-  if (isTRUE(method %in% c("NCV", "GACV.Cp", "P-REML", "P-ML"))) {
-    abort("unsupported", "`method = \"{method}\"` is not supported. `mgcv::bam()` has it.")
-  }
-  names(criteria)[match_choice(method, names(criteria))]
-}
-
-check_control <- function(control) {
-  control <- as.list(check_list(control))
-  control <- blaming("`control` is not valid", do.call(mgcv::gam.control, control))
-  check_number(control$epsilon, "control$epsilon", positive = TRUE)
-  check_count(control$maxit, "control$maxit", min = 1, max = .Machine$integer.max)
-  control
-}
-
-check_start <- function(start) {
-  if (!is.null(check_list(start, "in.out")[["scale"]])) {
-    check_number(start$scale, "in.out$scale", positive = TRUE)
-  }
-  start
+  per_row <- list(
+    subset = substitute(subset), weights = substitute(weights), offset = substitute(offset),
+    AR.start = substitute(AR.start)
+  )
+  caller <- parent.frame()
+  run_model(environment(), settings, per_row, call, caller)
 }

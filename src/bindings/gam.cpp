@@ -28,6 +28,8 @@ gam::FitControl read_control(const List& control) {
   const Rcpp::Function report = control["report"];
   return {control["linear"],
           control["correlated"],
+          control["outer"],
+
           control["epsilon"],
           control["maxit"],
           control["starting_scale"],
@@ -37,13 +39,12 @@ gam::FitControl read_control(const List& control) {
           [report](int iteration, double deviance) { report(iteration, deviance); }};
 }
 
-List write_search(const gam::Search<gam::Trial>& search) {
-  const gam::Trial& best = search.point;
+List write_search(const gam::Optimum& best) {
   return List::create(Named("parameters") = best.parameters, Named("scale") = best.scale,
                       Named("score") = best.score, Named("prior_part") = best.prior_part,
                       Named("gradient") = best.derivatives.gradient,
                       Named("hessian") = write_host_matrix(best.derivatives.hessian),
-                      Named("steps") = search.steps);
+                      Named("steps") = best.steps);
 }
 
 List write_posterior(const gam::Posterior& posterior) {
@@ -52,7 +53,7 @@ List write_posterior(const gam::Posterior& posterior) {
                       Named("bayesian") = download_matrix(posterior.bayesian),
                       Named("frequentist") = download_matrix(posterior.frequentist),
                       Named("root") = download_matrix(posterior.root),
-                      Named("sensitivity") = download_matrix(posterior.sensitivity));
+                      Named("sensitivity") = write_host_matrix(posterior.sensitivity));
 }
 
 List describe_rows(gam::ResidentRows& rows, Index count, const Doubles& coefficients, double scale,
@@ -70,6 +71,15 @@ List describe_rows(gam::ResidentRows& rows, Index count, const Doubles& coeffici
                       Named("deviance") = deviance - likelihood.saturated_deviance,
                       Named("log_likelihood") = likelihood.log_likelihood,
                       Named("null_deviance") = null_deviance - likelihood.saturated_deviance);
+}
+
+List influence_of(gam::ResidentRows& rows, Index count, const gam::Fit& fit) {
+  Rcpp::NumericVector residuals = fresh_doubles(count);
+  Rcpp::NumericVector variances = fresh_doubles(count);
+  const Doubles sums = rows.influence(fit.coefficients, fit.posterior.bayesian.view(),
+                                      variances.begin(), residuals.begin());
+  return List::create(Named("variances") = variances, Named("residuals") = residuals,
+                      Named("column_sums") = sums);
 }
 
 // R/bam-engine.R builds `problem`.
@@ -92,13 +102,15 @@ SEXP fit_gam(SEXP problem_list) {
   const gam::Fit fit = gam::fit(rows, *family, penalty, read_criterion(problem["criterion"]),
                                 read_control(problem["control"]));
   const double scale =
-      as<bool>(problem["searched_scale"]) ? fit.search.point.scale : fit.posterior.scale;
+      as<bool>(problem["searched_scale"]) ? fit.optimum.scale : fit.posterior.scale;
   return List::create(
-      Named("coefficients") = fit.coefficients, Named("search") = write_search(fit.search),
+      Named("coefficients") = fit.coefficients, Named("search") = write_search(fit.optimum),
       Named("posterior") = write_posterior(fit.posterior), Named("theta") = family->parameters(),
       Named("scale") = scale,
       Named("rows") =
           describe_rows(rows, design.rows, fit.coefficients, scale, field(response, "null_level")),
+      Named("influence") =
+          as<bool>(problem["influence"]) ? influence_of(rows, design.rows, fit) : List(),
       Named("rank") = static_cast<int>(fit.rank), Named("iterations") = fit.iterations,
       Named("converged") = fit.converged, Named("backend") = backend.is_host() ? "cpu" : "cuda");
 }

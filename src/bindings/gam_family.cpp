@@ -36,6 +36,17 @@ class CallbackFamily final : public gam::Family {
     return result["deviance"];
   }
 
+  bool is_canonical() const override { return false; }
+
+  void curvature(const gam::Observations& rows, const double* eta, gam::Slopes slopes,
+                 MatrixView<double> out) override {
+    const Rcpp::List result(call(
+        "curvature", rows, fetch(eta, rows.count), slopes.of == gam::Slopes::Of::expected,
+        static_cast<double>(slopes.of == gam::Slopes::Of::parameter ? slopes.parameter + 1 : 0)));
+    store(result[0], out.row(0));
+    store(result[1], out.row(1));
+  }
+
   void add_loss(const gam::Observations& rows, const double* eta, double scale,
                 gam::Loss& loss) override {
     const Rcpp::List result(call("loss", rows, fetch(eta, rows.count), scale));
@@ -97,7 +108,8 @@ std::unique_ptr<gam::Family> read_family(const Rcpp::List& family, Backend& back
                       Rcpp::as<Doubles>(family["theta"]),
                       Rcpp::as<Doubles>(family["lower"]),
                       Rcpp::as<Doubles>(family["upper"]),
-                      family["estimated"]});
+                      family["estimated"],
+                      family["quasi"]});
 }
 
 }  // namespace gpublas::bindings

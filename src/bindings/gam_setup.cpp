@@ -1,6 +1,7 @@
 // What the set-up of a GAM in R needs from the core.
 #include "bindings/gam_model.h"
 #include "bindings/host_data.h"
+#include "gam/basis_totals.h"
 #include "gam/column_summary.h"
 #include "gam/spline.h"
 
@@ -25,6 +26,16 @@ SEXP thin_plate_modes(SEXP spline, SEXP count, SEXP on_cpu) {
                             Named("vectors") = write_host_matrix(modes.vectors));
 }
 GPUBLAS_ENTRY(thin_plate_modes);
+
+// Of the design's first term.
+SEXP basis_totals(SEXP design_list, SEXP on_cpu) {
+  const gam::DesignSpec design = read_design(design_list);
+  const gam::BasisTotals totals =
+      gam::basis_totals(read_backend(on_cpu), design.terms.front().margins, design.rows);
+  return Rcpp::List::create(Named("sums") = totals.sums, Named("squares") = totals.squares,
+                            Named("norm") = totals.norm);
+}
+GPUBLAS_ENTRY(basis_totals);
 
 SEXP spline_points(SEXP breaks) {
   return Rcpp::wrap(gam::CubicSplines(as<Doubles>(breaks)).collocation_points());

@@ -60,7 +60,8 @@ class Backend {
 
   virtual Solver& solver() = 0;
 
-  virtual std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) = 0;
+  virtual std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
+                                                      const std::vector<TermPair>& pairs) = 0;
 
  private:
   virtual Blas<double>& blas_double() = 0;

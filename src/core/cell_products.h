@@ -25,14 +25,20 @@ struct TermTile {
   const double* values = nullptr;  // each row's values are adjacent
 };
 
-// Made for a list of terms, of which only the first is dense (has one cell).
+// Terms s and t of a list in which only the first is dense (has one cell). Always s >= t and s > 0.
+struct TermPair {
+  Index s;
+  Index t;
+};
+
+// Made for a list of terms and some of their pairs. With the terms of two matrices in the list, the
+// pairs across them give X_1' W X_2.
 class CellProducts {
  public:
   virtual ~CellProducts() = default;
 
-  // Adds X_s' W X_t, for all s >= t but the dense term with itself, to `gram`; the blocks below
-  // the diagonal are its lower triangle. A `block` number always stands for the same rows, so a
-  // back end may keep what it has learnt about their cells.
+  // Adds X_s' W X_t, for each pair, to the lower triangle of `gram`. A `block` number always stands
+  // for the same rows, so a back end may keep what it has learnt about their cells.
   virtual void add(Index block, const std::vector<TermTile>& tiles,
                    VectorView<const double> weights, MatrixView<double> gram) = 0;
 };

@@ -53,6 +53,27 @@ double CompiledFamily::linearise(const Observations& rows, const double* eta, do
   return backend_.reduce(rows.count, kernels::Linearise{model(), rows, eta, weights, residuals})[0];
 }
 
+bool CompiledFamily::is_canonical() const {
+  using kernels::Distribution;
+  using Kind = kernels::Link::Kind;
+  const auto is = [&](Distribution distribution, Kind link) {
+    return spec_.distribution == distribution && spec_.link.kind == link;
+  };
+  return is(Distribution::binomial, Kind::logit) || is(Distribution::poisson, Kind::log) ||
+         is(Distribution::gaussian, Kind::identity) || is(Distribution::gamma, Kind::inverse);
+}
+
+void CompiledFamily::curvature(const Observations& rows, const double* eta, Slopes slopes,
+                               MatrixView<double> out) {
+  std::vector<double> changes(slopes.of == Slopes::Of::parameter ? enters_.rows : 0);
+  for (Index i = 0; i < length(changes); ++i) {
+    changes[i] = enters_(i, slopes.parameter) * bounded(slopes.parameter).a;
+  }
+  backend_.for_each(rows.count, 1,
+                    kernels::Curvature{model(), rows, eta, slopes.of == Slopes::Of::expected,
+                                       Buffer<double>(backend_, changes).data(), out});
+}
+
 void CompiledFamily::add_loss(const Observations& rows, const double* eta, double scale,
                               Loss& loss) {
   Derivatives in_values(enters_.rows);
@@ -66,15 +87,18 @@ void CompiledFamily::add_loss(const Observations& rows, const double* eta, doubl
     in_values.hessian(a, b) = in_values.hessian(b, a) = dab;
     in_values.hessian(b, b) += dbb;
   }
-  const Derivatives d = in_values.pulled_back(enters_);
-  for (Index k = 0; k < enters_.cols; ++k) {
+  const Index count = length(parameters());
+  HostMatrix jacobian(enters_.rows, count + 1);
+  for (Index k = 0; k < count; ++k) {
     const kernels::Jet map = bounded(k);
-    loss.derivatives.gradient[k] -= d.gradient[k] * map.a;
-    loss.derivatives.hessian(k, k) -= d.gradient[k] * map.aa;
-    for (Index i = 0; i < enters_.cols; ++i) {
-      loss.derivatives.hessian(i, k) -= bounded(i).a * d.hessian(i, k) * map.a;
+    for (Index i = 0; i < enters_.rows; ++i) {
+      jacobian(i, k) = enters_(i, k) * map.a;
+      loss.derivatives.hessian(k, k) -= in_values.gradient[i] * enters_(i, k) * map.aa;
     }
   }
+  jacobian(1, count) = model().has_scale() ? scale : 0;
+  loss.derivatives.hessian(count, count) -= in_values.gradient[1] * jacobian(1, count);
+  loss.derivatives.add(-1, in_values.pulled_back(jacobian));
 }
 
 Likelihood CompiledFamily::describe(const Observations& rows, const double* eta, double scale,

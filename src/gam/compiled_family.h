@@ -16,6 +16,7 @@ struct FamilySpec {
   std::vector<double> lower;
   std::vector<double> upper;
   bool estimated = false;
+  bool quasi = false;
 };
 
 class CompiledFamily final : public Family {
@@ -27,6 +28,9 @@ class CompiledFamily final : public Family {
   void start(const Observations& rows, double* eta) override;
   double linearise(const Observations& rows, const double* eta, double* weights,
                    VectorView<double> residuals) override;
+  bool is_canonical() const override;
+  void curvature(const Observations& rows, const double* eta, Slopes slopes,
+                 MatrixView<double> out) override;
   void add_loss(const Observations& rows, const double* eta, double scale, Loss& loss) override;
   Likelihood describe(const Observations& rows, const double* eta, double scale, double* means,
                       double* residuals) override;
@@ -34,7 +38,9 @@ class CompiledFamily final : public Family {
  private:
   bool is_ordered() const { return spec_.distribution == kernels::Distribution::ordered; }
   kernels::Jet bounded(Index k) const;
-  kernels::ResponseModel model() const { return {spec_.distribution, spec_.link, values_.data()}; }
+  kernels::ResponseModel model() const {
+    return {spec_.distribution, spec_.link, values_.data(), spec_.quasi};
+  }
 
   Backend& backend_;
   FamilySpec spec_;

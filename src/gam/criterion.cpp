@@ -117,20 +117,24 @@ void Criterion::measure_prediction_error(Trial& trial) const {
 Derivatives Criterion::prediction_error_derivatives(const Trial& trial) const {
   const Derivatives rss = trial.sensitivity->rss();
   const Derivatives freedom = trial.sensitivity->edf();
+  const double price = price_of_edf(trial);
   Derivatives d(spec_.links.rows + 1);
-  if (!spec_.estimates_scale()) {
-    d.add(1 / (2 * spec_.scale), rss);
-    d.add(spec_.gamma, freedom);
-    return d;
+  d.add(price, freedom);
+  d.add(price_of_rss(trial), rss);
+  if (spec_.estimates_scale()) {
+    add_square(d, -price_of_rss(trial) / trial.solution.rss, rss.gradient);
+    add_square(d, price * price / spec_.observations, freedom.gradient);
   }
-  const double n = spec_.observations;
-  const double per_rss = 1 / trial.solution.rss;
-  const double per_edf = spec_.gamma / std::fabs(n - spec_.gamma * edf(trial));
-  d.add(n / 2 * per_rss, rss);
-  add_square(d, -n / 2 * per_rss * per_rss, rss.gradient);
-  d.add(n * per_edf, freedom);
-  add_square(d, n * per_edf * per_edf, freedom.gradient);
   return d;
+}
+
+double Criterion::price_of_rss(const Trial& trial) const {
+  return (spec_.estimates_scale() ? spec_.observations / trial.solution.rss : 1 / spec_.scale) / 2;
+}
+
+double Criterion::price_of_edf(const Trial& trial) const {
+  if (!spec_.estimates_scale()) return spec_.gamma;
+  return spec_.gamma / std::fabs(1 - spec_.gamma * edf(trial) / spec_.observations);
 }
 
 void Criterion::differentiate(Trial& trial) const {

@@ -56,6 +56,9 @@ class Criterion {
   Trial at(const std::vector<double>& parameters) const;
   std::optional<Trial> try_at(const std::vector<double>& parameters) const;
   void differentiate(Trial& trial) const;
+  // The slopes of a prediction error's value.
+  double price_of_edf(const Trial& trial) const;
+  double price_of_rss(const Trial& trial) const;
 
  private:
   double integrated_dimension() const;

@@ -15,11 +15,23 @@ struct Likelihood {
   double saturated_deviance = 0;  // what linearise() would return for a saturated model
 };
 
-// Minus the log likelihood, as a function of the family's parameters.
+// Minus the log likelihood, as a function of the family's parameters and then the log scale.
 struct Loss {
   std::vector<double> parameters;
   double value = 0;
   Derivatives derivatives;
+};
+
+// What Family::curvature() writes for each row.
+struct Slopes {
+  enum class Of {
+    observed,  // the observed weight, and its slope in eta
+    expected,  // the same for the expected weight of a family without parameters
+    parameter  // the slopes in it of the observed weight, and of the weight times the residual
+  };
+
+  Of of;
+  Index parameter = 0;
 };
 
 // Arrays are in back-end memory and start at the block's first row.
@@ -37,6 +49,12 @@ class Family {
   // finite if eta is outside the model's range.
   virtual double linearise(const Observations& rows, const double* eta, double* weights,
                            VectorView<double> residuals) = 0;
+
+  // Whether the observed weights are the expected ones.
+  virtual bool is_canonical() const = 0;
+
+  virtual void curvature(const Observations& rows, const double* eta, Slopes slopes,
+                         MatrixView<double> out) = 0;
 
   virtual void add_loss(const Observations& rows, const double* eta, double scale, Loss& loss) = 0;
 

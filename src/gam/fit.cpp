@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "core/error.h"
 #include "dense/copy.h"
+#include "gam/outer.h"
 
 namespace gpublas::gam {
 namespace {
@@ -19,6 +21,8 @@ constexpr int kThetaSteps = 4;
 constexpr double kSettled = 2e-3;
 // A residual sum of squares below this share of r'Wr has lost too many digits to cancellation.
 constexpr double kCancelled = 1e-4;
+// Working models are cheap, and bring the outer search near to its end.
+constexpr int kWarmingIterations = 2;
 constexpr int kMostHalvingsToLower = 6;
 constexpr int kMostHalvingsToValid = 30;
 
@@ -30,8 +34,11 @@ struct FamilyObjective {
 
   std::optional<Loss> try_at(const std::vector<double>& theta) const {
     family.set_parameters(theta);
-    Loss loss{theta, 0, Derivatives(length(theta))};
+    Loss loss{theta, 0, Derivatives(length(theta) + 1)};
     rows.add_loss(scale, loss);
+    std::vector<Index> without_scale(theta.size());
+    std::iota(without_scale.begin(), without_scale.end(), 0);
+    loss.derivatives = loss.derivatives.part(without_scale);
     if (!std::isfinite(loss.value + loss.derivatives.steepest())) return {};
     return loss;
   }
@@ -83,7 +90,7 @@ class Fitter {
       rotated_ = search.point.solution.rotated();
       if (accurate(search.point) || iteration_ == control_.most_iterations) {
         const bool converged = accurate(search.point) && search.converged;
-        return finish(model, std::move(search), converged);
+        return finish(model, search, converged);
       }
     }
   }
@@ -93,14 +100,15 @@ class Fitter {
   Fit fit_reweighted() {
     begin();
     std::vector<double> parameters = starting_parameters();
+    const int early_steps = std::min(kEarlyNewtonSteps, control_.most_iterations - 1);
     bool settled = false;
     bool converged = false;
     int steps = 0;
-    for (; !converged && iteration_ < control_.most_iterations; ++iteration_) {
+    for (; !converged && (control_.outer || iteration_ < control_.most_iterations); ++iteration_) {
       const WorkingModel model(sums_, penalty_, rotated_);
       const Criterion criterion = criterion_of(model);
-      const Search<Trial> search = minimise(criterion, criterion.at(parameters),
-                                            settled ? kMostNewtonSteps : kEarlyNewtonSteps);
+      const Search<Trial> search =
+          minimise(criterion, criterion.at(parameters), settled ? kMostNewtonSteps : early_steps);
       parameters = search.point.parameters;
       scale_ = search.point.scale;
       steps = search.steps;
@@ -110,6 +118,9 @@ class Fitter {
       if (has_theta_) {
         estimate_theta();
         take_sums();
+      }
+      if (control_.outer && iteration_ == kWarmingIterations) {
+        return fit_outer(parameters, model.rank());
       }
       const double change =
           std::fabs(sums_.deviance - before) / (scale_ / 10 + std::fabs(sums_.deviance));
@@ -215,13 +226,49 @@ class Fitter {
     Search<Trial> search = minimise(criterion, criterion.at(parameters), 0);
     search.steps = steps;
     if (iteration_ == 1) rotated_ = search.point.solution.rotated();
-    return finish(model, std::move(search), converged);
+    return finish(model, search, converged);
   }
 
-  Fit finish(const WorkingModel& model, Search<Trial> search, bool converged) const {
-    Posterior posterior = summarise(sums_, penalty_, spec_, search.point);
-    return {coefficients(), std::move(posterior), std::move(search),
-            model.rank(),   iteration_,           converged};
+  // The covariances and degrees of freedom are those of the expected weights.
+  Fit fit_outer(std::vector<double> parameters, Index rank) {
+    OuterCriterion outer(rows_, family_, penalty_, spec_, rotated_, rank,
+                         [this](double deviance) { control_.report(++iteration_, deviance); });
+    const std::vector<double> theta = family_.parameters();
+    parameters.insert(parameters.end(), theta.begin(), theta.end());
+    std::optional<OuterTrial> start = outer.try_at(parameters);
+    if (!start) {
+      fail(
+          Fault::numeric,
+          "The coefficients do not converge at the starting smoothing parameters. The best fit may "
+          "lie on the edge of the range of means that the link allows.");
+    }
+    Search<OuterTrial> search = minimise(outer, std::move(*start), control_.most_iterations - 1);
+    OuterTrial& best = search.point;
+    const bool is_likelihood = spec_.method != Method::prediction_error;
+    if (is_likelihood) outer.complete_hessian(best);
+    parameters = outer.install(best.parameters);
+    rotated_ = best.working->solution.rotated();
+    take_sums();
+    Fit result = finish_reweighted(parameters, search.steps, search.converged);
+    result.posterior.sensitivity = std::move(best.slopes);
+    result.optimum = {best.parameters,
+                      best.derivatives,
+                      best.scored().scale,
+                      is_likelihood ? best.value : best.scored().score,
+                      0,
+                      search.steps};
+    return result;
+  }
+
+  Fit finish(const WorkingModel& model, const Search<Trial>& search, bool converged) const {
+    const Trial& best = search.point;
+    return {
+        coefficients(),
+        summarise(sums_, penalty_, spec_, best),
+        {best.parameters, best.derivatives, best.scale, best.score, best.prior_part, search.steps},
+        model.rank(),
+        iteration_,
+        converged};
   }
 
   RowSource& rows_;

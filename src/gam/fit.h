@@ -12,6 +12,7 @@ namespace gpublas::gam {
 struct FitControl {
   bool linear = false;      // the working model is the model itself
   bool correlated = false;  // the working model does not approximate the deviance
+  bool outer = false;       // to go on to the model's own criterion; see gam/outer.h
   double epsilon = 0;       // for the relative change in deviance
   int most_iterations = 0;
   double starting_scale = 0;
@@ -25,10 +26,20 @@ struct FitControl {
   std::function<void(int, double)> report;
 };
 
+// Of the criterion. Any of the family's parameters come last.
+struct Optimum {
+  std::vector<double> parameters;
+  Derivatives derivatives;
+  double scale = 0;
+  double score = 0;
+  double prior_part = 0;
+  int steps = 0;
+};
+
 struct Fit {
   std::vector<double> coefficients;
   Posterior posterior;
-  Search<Trial> search;
+  Optimum optimum;
   Index rank = 0;
   int iterations = 0;
   bool converged = false;

@@ -37,6 +37,15 @@ Derivatives Derivatives::pulled_back(const HostMatrix& jacobian) const {
   return result;
 }
 
+Derivatives Derivatives::part(const std::vector<Index>& kept) const {
+  Derivatives result(length(kept));
+  for (Index j = 0; j < length(kept); ++j) {
+    result.gradient[j] = gradient[kept[j]];
+    for (Index i = 0; i < length(kept); ++i) result.hessian(i, j) = hessian(kept[i], kept[j]);
+  }
+  return result;
+}
+
 double Derivatives::steepest() const { return largest(gradient); }
 
 double negligible_change(double value) {
@@ -53,11 +62,7 @@ std::vector<double> newton_step(const Derivatives& d, double negligible) {
   }
   std::vector<double> step(d.gradient.size());
   if (active.empty()) return step;
-  Derivatives part(length(active));
-  for (Index j = 0; j < length(active); ++j) {
-    part.gradient[j] = d.gradient[active[j]];
-    for (Index i = 0; i < length(active); ++i) part.hessian(i, j) = d.hessian(active[i], active[j]);
-  }
+  const Derivatives part = d.part(active);
   const std::vector<double> ascent = solve_made_positive(part.hessian, part.gradient, kRootEpsilon);
   const double shrink = std::max(1.0, largest(ascent) / kLongestStep);
   for (Index j = 0; j < length(active); ++j) step[active[j]] = -ascent[j] / shrink;

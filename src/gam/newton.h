@@ -23,6 +23,8 @@ struct Derivatives {
   void add(double factor, const Derivatives& other);
   // The derivatives in y, where x = jacobian * y.
   Derivatives pulled_back(const HostMatrix& jacobian) const;
+  // In these parameters alone.
+  Derivatives part(const std::vector<Index>& kept) const;
   double steepest() const;
 };
 

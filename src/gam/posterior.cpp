@@ -7,6 +7,7 @@
 #include "blas/products.h"
 #include "core/error.h"
 #include "dense/copy.h"
+#include "gam/small_algebra.h"
 #include "kernels/catalogue.h"
 
 namespace gpublas::gam {
@@ -58,6 +59,12 @@ Matrix<double> semidefinite_root(Backend& backend, MatrixView<const double> a) {
 
 }  // namespace
 
+HostMatrix coefficient_slopes(const Penalty& penalty, const Trial& trial) {
+  const Matrix<double> slopes =
+      trial.solution.in_model(penalty, trial.sensitivity->coefficient_slopes().view());
+  return product(Trans::no, slopes.to_host(), Trans::no, trial.jacobian);
+}
+
 Posterior summarise(const RowSums& sums, const Penalty& penalty, const CriterionSpec& spec,
                     const Trial& optimum) {
   Backend& backend = sums.products.backend();
@@ -66,18 +73,12 @@ Posterior summarise(const RowSums& sums, const Penalty& penalty, const Criterion
   const MatrixView<const double> information = sums.products.view().block(0, 0, p, p);
 
   Posterior result;
-  MatrixView<const double> inverse = optimum.sensitivity->inverse().view();
-  result.frequentist = less_penalised(backend, inverse, optimum.solution.penalty.diagonal);
-  result.sensitivity = products.times(optimum.sensitivity->coefficient_slopes().view(),
-                                      Matrix<double>(backend, optimum.jacobian).view());
-  const auto change_coordinates = [&](const BlockMap& map) {
-    result.bayesian = map.sandwich(Trans::no, inverse);
-    result.frequentist = map.sandwich(Trans::no, result.frequentist.view());
-    result.sensitivity = map.multiply(Side::left, Trans::no, result.sensitivity.view());
-    inverse = result.bayesian.view();
-  };
-  if (const auto& frame = optimum.solution.penalty.frame) change_coordinates(frame->to_rotated);
-  change_coordinates(penalty.rotation());
+  const Solution& solution = optimum.solution;
+  const MatrixView<const double> inverse = optimum.sensitivity->inverse().view();
+  result.bayesian = solution.covariance_in_model(penalty, inverse);
+  result.frequentist = solution.covariance_in_model(
+      penalty, less_penalised(backend, inverse, solution.penalty.diagonal).view());
+  result.sensitivity = coefficient_slopes(penalty, optimum);
 
   const auto times_information = [&](const Matrix<double>& x) {
     const Matrix<double> diagonal = dense::zeros(backend, p, 1);

@@ -15,8 +15,11 @@ struct Posterior {
   Matrix<double> bayesian;     // P scale
   Matrix<double> frequentist;  // F P scale
   Matrix<double> root;         // upper triangular, with root' root = A
-  Matrix<double> sensitivity;  // of the coefficients to each free log smoothing parameter
+  HostMatrix sensitivity;      // of the coefficients to each free log smoothing parameter
 };
+
+// Of a trial that has been differentiated, in the free log smoothing parameters.
+HostMatrix coefficient_slopes(const Penalty& penalty, const Trial& trial);
 
 Posterior summarise(const RowSums& sums, const Penalty& penalty, const CriterionSpec& spec,
                     const Trial& optimum);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/interrupt.h"
+#include "dense/copy.h"
 #include "kernels/catalogue.h"
 
 namespace gpublas::gam {
@@ -75,19 +76,107 @@ RowSums ResidentRows::at(const std::vector<double>& coefficients) {
   });
 }
 
-double ResidentRows::move_to(const std::vector<double>& coefficients) {
+void ResidentRows::keep_eta(const Block& block) {
   const Block& last = design_.blocks().back();
   if (kept_eta_.size() == 0) kept_eta_ = {backend_, last.first + last.count};
+  backend_.for_each(block.count, 1,
+                    kernels::SetPredictor{eta_.data(), 0, kept_eta_.data() + block.first});
+}
+
+double ResidentRows::move_to(const std::vector<double>& coefficients) {
   const Matrix<double> beta = design_.column_coefficients(coefficients);
   double deviance = 0;
   for (const Block& block : design_.blocks()) {
     check_interrupt();
     predict(block, beta);
+    keep_eta(block);
     deviance += linearise(block, design_.residuals());
-    backend_.for_each(block.count, 1,
-                      kernels::SetPredictor{eta_.data(), 0, kept_eta_.data() + block.first});
   }
   return deviance;
+}
+
+double ResidentRows::linearise_observed(const Block& block) {
+  const double deviance = linearise(block, design_.residuals());
+  if (family_.is_canonical() || !std::isfinite(deviance)) return deviance;
+  const Matrix<double> observed(backend_, 2, block.count);
+  family_.curvature(observations(block), eta_.data(), {Slopes::Of::observed}, observed.view());
+  backend_.for_each(
+      block.count, 1,
+      kernels::UseObserved{observed.view().row(0), weights_.data(), design_.residuals()});
+  return deviance;
+}
+
+RowSums ResidentRows::observed_at(const std::vector<double>& coefficients) {
+  const Matrix<double> beta = design_.column_coefficients(coefficients);
+  return accumulate([&](const Block& block) {
+    predict(block, beta);
+    keep_eta(block);
+    return linearise_observed(block);
+  });
+}
+
+void ResidentRows::find_variances(const Block& block, const Matrix<double>& column_covariance) {
+  backend_.for_each(block.count, 1, kernels::SetPredictor{nullptr, 0, weights_.data()});
+  design_.add_variance(column_covariance, weights_.data());
+}
+
+CurvatureSums ResidentRows::curvature_at(const std::vector<double>& coefficients,
+                                         MatrixView<const double> v, Slopes::Of weights) {
+  const Index count = length(family_.parameters());
+  const Index p = length(coefficients);
+  if (!curvature_products_) curvature_products_.emplace(backend_, design_, count + 1);
+  const Matrix<double> beta = design_.column_coefficients(coefficients);
+  const Matrix<double> spread = design_.column_covariance(v);
+  const Matrix<double> space(backend_, count + 1, eta_.size());
+  const Matrix<double> pairs(backend_, 2, eta_.size());
+  CurvatureSums sums{{}, HostMatrix(p, count), std::vector<double>(count)};
+  for (const Block& block : design_.blocks()) {
+    check_interrupt();
+    predict(block, beta);
+    find_variances(block, spread);
+    const MatrixView<double> vectors = space.view().col_range(0, block.count);
+    const MatrixView<double> pair = pairs.view().col_range(0, block.count);
+    for (Index k = 0; k < count; ++k) {
+      family_.curvature(observations(block), eta_.data(), {Slopes::Of::parameter, k}, pair);
+      sums.direct[k] +=
+          backend_.reduce(block.count, kernels::WeightedTotal{weights_.data(), pair.row(0)})[0];
+      backend_.for_each(
+          1, block.count,
+          kernels::Copy<double, double>{pair.row_range(1, 1), vectors.row_range(k, 1)});
+    }
+    family_.curvature(observations(block), eta_.data(), {weights}, pair);
+    backend_.for_each(1, block.count,
+                      kernels::Multiply{pair.row_range(1, 1), as_row(weights_.view()),
+                                        vectors.row_range(count, 1)});
+    backend_.for_each(block.count, 1, kernels::SetPredictor{nullptr, 1, weights_.data()});
+    curvature_products_->add(block, vectors, weights_.data());
+  }
+  const Matrix<double> products = curvature_products_->finish();
+  sums.score_slopes = dense::to_host(backend_, products.view().block(0, 0, p, count));
+  sums.through_eta = dense::to_host(backend_, products.view().col(count).segment(0, p));
+  return sums;
+}
+
+std::vector<double> ResidentRows::influence(const std::vector<double>& coefficients,
+                                            MatrixView<const double> v, double* variances,
+                                            double* residuals) {
+  const Matrix<double> spread = design_.column_covariance(v);
+  const Matrix<double> beta = design_.column_coefficients(coefficients);
+  VectorProducts totals(backend_, design_, 1);
+  for (const Block& block : design_.blocks()) {
+    check_interrupt();
+    predict(block, beta);
+    linearise_observed(block);
+    backend_.for_each(
+        1, block.count,
+        kernels::Copy<double, double>{as_row(design_.residuals()), as_row(weights_.view())});
+    backend_.download(weights_.data(), residuals + block.first, block.count * kBytes<double>);
+    find_variances(block, spread);
+    backend_.download(weights_.data(), variances + block.first, block.count * kBytes<double>);
+    backend_.for_each(block.count, 1, kernels::SetPredictor{nullptr, 1, weights_.data()});
+    totals.add(block, as_row(weights_.view().segment(0, block.count)), weights_.data());
+  }
+  return dense::to_host(backend_, totals.finish().view().col(0).segment(0, v.rows));
 }
 
 void ResidentRows::add_loss(double scale, Loss& loss) {

@@ -38,9 +38,17 @@ class ResidentRows final : public RowSource {
   RowSums at_start() override;
   RowSums at(const std::vector<double>& coefficients) override;
   double move_to(const std::vector<double>& coefficients) override;
+  RowSums observed_at(const std::vector<double>& coefficients) override;
+  CurvatureSums curvature_at(const std::vector<double>& coefficients, MatrixView<const double> v,
+                             Slopes::Of weights) override;
   void add_loss(double scale, Loss& loss) override;
 
   Totals describe(const std::vector<double>& coefficients, double scale, const RowResults& results);
+
+  // Writes the diagonal of X V X' and the observed working residuals to the host. Returns the
+  // column sums of X.
+  std::vector<double> influence(const std::vector<double>& coefficients, MatrixView<const double> v,
+                                double* variances, double* residuals);
 
   // The deviance at eta = offset + level, for the level given or else the best one.
   double null_deviance(std::optional<double> level);
@@ -52,7 +60,11 @@ class ResidentRows final : public RowSource {
   const double* offset(const Block& block) const;
   void set_level(const Block& block, double level);
   void predict(const Block& block, const Matrix<double>& column_coefficients);
+  void keep_eta(const Block& block);
+  // Of the loaded block, into `weights_`.
+  void find_variances(const Block& block, const Matrix<double>& column_covariance);
   double linearise(const Block& block, VectorView<double> residuals);
+  double linearise_observed(const Block& block);
   double linearise_start(const Block& block, VectorView<double> residuals);
   RowSums accumulate(const std::function<double(const Block&)>& linearise_block);
 
@@ -62,7 +74,8 @@ class ResidentRows final : public RowSource {
   ResponseSpec response_;
   Design design_;
   std::unique_ptr<RowProducts> products_;
-  Buffer<double> kept_eta_;  // of all rows, once move_to() has been called
+  std::optional<VectorProducts> curvature_products_;
+  Buffer<double> kept_eta_;  // of all rows, from the first call that keeps it
   Buffer<double> eta_;
   Buffer<double> weights_;
 };

@@ -1,5 +1,6 @@
 #include "gam/row_products.h"
 
+#include <numeric>
 #include <utility>
 
 #include "blas/products.h"
@@ -13,13 +14,21 @@ Index end_column(const std::vector<TermLayout>& terms) {
   return terms.back().first_column + terms.back().columns;
 }
 
+std::vector<TermPair> all_pairs(Index terms) {
+  std::vector<TermPair> pairs;
+  for (Index s = 1; s < terms; ++s) {
+    for (Index t = 0; t <= s; ++t) pairs.push_back({s, t});
+  }
+  return pairs;
+}
+
 class IndependentRows final : public RowProducts {
  public:
   IndependentRows(Backend& backend, const std::vector<TermLayout>& terms)
       : backend_(backend),
         dense_(terms.front().columns),
         columns_(end_column(terms)),
-        cells_(backend.cell_products(terms)) {}
+        cells_(backend.cell_products(terms, all_pairs(length(terms)))) {}
 
   void add(const Design::Block& block, const std::vector<TermTile>& tiles,
            const double* weights) override {
@@ -149,6 +158,42 @@ class SerialRows final : public RowProducts {
 };
 
 }  // namespace
+
+// The vectors stand in for the dense term.
+VectorProducts::VectorProducts(Backend& backend, const Design& design, Index count)
+    : backend_(backend), design_(design), count_(count) {
+  std::vector<TermLayout> terms = design.layouts();
+  dense_ = terms.front().columns;
+  // The sparse terms move down if that is what keeps their sums below the diagonal.
+  shift_ = std::max<Index>(count - dense_, 0);
+  std::vector<TermPair> pairs;
+  for (Index s = 1; s < length(terms); ++s) {
+    terms[s].first_column += shift_;
+    pairs.push_back({s, 0});
+  }
+  terms.front().columns = count;
+  terms.front().offsets.resize(count);
+  std::iota(terms.front().offsets.begin(), terms.front().offsets.end(), 0);
+  cells_ = backend.cell_products(std::move(terms), pairs);
+}
+
+void VectorProducts::add(const Design::Block& block, MatrixView<const double> vectors,
+                         const double* weights) {
+  if (block.number == 0) sums_ = dense::zeros(backend_, design_.map().rows() + shift_, count_);
+  const VectorView<const double> w{weights, block.count, 1};
+  std::vector<TermTile> tiles = design_.tiles();
+  // Without the residual, which may not have been written.
+  const MatrixView<const double> values{tiles.front().values, dense_ - 1, block.count, dense_};
+  blas::Products<double>{backend_}.gram({Trans::no, 1, values, vectors, w, 1,
+                                         sums_.view().row_range(shift_, dense_ - 1), Part::whole});
+  tiles.front().values = vectors.data;
+  cells_->add(block.number, tiles, w, sums_.view());
+}
+
+Matrix<double> VectorProducts::finish() const {
+  return design_.map().multiply(Side::left, Trans::yes,
+                                sums_.view().row_range(shift_, design_.map().rows()));
+}
 
 std::unique_ptr<RowProducts> row_products(Backend& backend, const Design& design,
                                           const SerialCorrelation& correlation) {

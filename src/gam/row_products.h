@@ -1,4 +1,4 @@
-// Sums B'WB over the blocks of a structured matrix B.
+// Sums cross-products over the blocks of a structured matrix B.
 #pragma once
 
 #include <memory>
@@ -14,6 +14,7 @@ struct SerialCorrelation {
   const int* starts = nullptr;  // in back-end memory: not zero where a series starts
 };
 
+// B'WB
 class RowProducts {
  public:
   virtual ~RowProducts() = default;
@@ -26,5 +27,25 @@ class RowProducts {
 
 std::unique_ptr<RowProducts> row_products(Backend& backend, const Design& design,
                                           const SerialCorrelation& correlation);
+
+// X'WV for a few vectors V.
+class VectorProducts {
+ public:
+  VectorProducts(Backend& backend, const Design& design, Index count);
+
+  // As above. `vectors` has no gaps, and a column for each row of the block.
+  void add(const Design::Block& block, MatrixView<const double> vectors, const double* weights);
+  // With a last row of zeros, for the residual.
+  Matrix<double> finish() const;
+
+ private:
+  Backend& backend_;
+  const Design& design_;
+  Index count_;
+  Index dense_ = 0;
+  Index shift_ = 0;
+  std::unique_ptr<CellProducts> cells_;
+  Matrix<double> sums_;
+};
 
 }  // namespace gpublas::gam

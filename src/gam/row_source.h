@@ -13,6 +13,13 @@ struct RowSums {
   double deviance = 0;
 };
 
+// With h the diagonal of X V X', w the chosen weights and s the scores.
+struct CurvatureSums {
+  std::vector<double> through_eta;  // X' (h dw/deta)
+  HostMatrix score_slopes;          // X' ds/dtheta
+  std::vector<double> direct;       // h' dw/dtheta
+};
+
 class RowSource {
  public:
   virtual ~RowSource() = default;
@@ -23,6 +30,10 @@ class RowSource {
 
   // Returns the deviance at these coefficients, and keeps their means for add_loss().
   virtual double move_to(const std::vector<double>& coefficients) = 0;
+  // With the observed weights in place of the expected ones. This keeps the means too.
+  virtual RowSums observed_at(const std::vector<double>& coefficients) = 0;
+  virtual CurvatureSums curvature_at(const std::vector<double>& coefficients,
+                                     MatrixView<const double> v, Slopes::Of weights) = 0;
   // At the family's current parameters.
   virtual void add_loss(double scale, Loss& loss) = 0;
 };

@@ -19,16 +19,22 @@ double weighted_sum(const PenaltyState::Share& share, const std::vector<double>&
 
 }  // namespace
 
-Matrix<double> less_penalised(Backend& backend, MatrixView<const double> p,
-                              std::vector<double> penalty) {
+Matrix<double> through_penalty(Backend& backend, MatrixView<const double> p,
+                               std::vector<double> penalty) {
   for (double& value : penalty) value = std::sqrt(value);
   const blas::Products<double> products{backend};
   const Matrix<double> half(backend, p.rows, p.cols);
   products->dgmm(Side::right, p, Buffer<double>(backend, penalty).view(), half.view());
-  Matrix<double> q(backend, p.rows, p.cols);
-  backend.for_each(p.rows, p.cols, kernels::Copy<double, double>{p, q.view()});
-  products->syrk(Uplo::lower, Trans::no, -1, half.view(), 1, q.view());
-  products.mirror(q.view(), Uplo::lower);
+  Matrix<double> result(backend, p.rows, p.cols);
+  products->syrk(Uplo::lower, Trans::no, 1, half.view(), 0, result.view());
+  products.mirror(result.view(), Uplo::lower);
+  return result;
+}
+
+Matrix<double> less_penalised(Backend& backend, MatrixView<const double> p,
+                              std::vector<double> penalty) {
+  Matrix<double> q = through_penalty(backend, p, std::move(penalty));
+  backend.blas<double>().geam(Trans::no, Trans::no, 1, p, -1, q.view(), q.view());
   return q;
 }
 

@@ -7,7 +7,10 @@
 
 namespace gpublas::gam {
 
-// P - P diag(penalty) P, which is P A P if P is the inverse of A + diag(penalty).
+// P diag(penalty) P
+Matrix<double> through_penalty(Backend& backend, MatrixView<const double> p,
+                               std::vector<double> penalty);
+// P less that, which is P A P if P is the inverse of A + diag(penalty).
 Matrix<double> less_penalised(Backend& backend, MatrixView<const double> p,
                               std::vector<double> penalty);
 

@@ -25,6 +25,23 @@ std::vector<double> between(const Solution& solution, double fraction) {
 
 }  // namespace
 
+Matrix<double> Solution::in_model(const Penalty& from, MatrixView<const double> columns) const {
+  const auto map = [](const BlockMap& by, MatrixView<const double> x) {
+    return by.multiply(Side::left, Trans::no, x);
+  };
+  return penalty.frame ? map(from.rotation(), map(penalty.frame->to_rotated, columns).view())
+                       : map(from.rotation(), columns);
+}
+
+Matrix<double> Solution::covariance_in_model(const Penalty& from,
+                                             MatrixView<const double> v) const {
+  const auto map = [](const BlockMap& by, MatrixView<const double> x) {
+    return by.sandwich(Trans::no, x);
+  };
+  return penalty.frame ? map(from.rotation(), map(penalty.frame->to_rotated, v).view())
+                       : map(from.rotation(), v);
+}
+
 double Solution::roughness(double fraction) const {
   const std::vector<double> point = between(*this, fraction);
   double sum = 0;
@@ -37,12 +54,14 @@ std::vector<double> Solution::rotated(double fraction) const {
   return penalty.frame ? penalty.frame->to_rotated.multiply(Trans::no, point) : point;
 }
 
-WorkingModel::WorkingModel(const RowSums& sums, const Penalty& penalty, std::vector<double> origin)
+WorkingModel::WorkingModel(const RowSums& sums, const Penalty& penalty, std::vector<double> origin,
+                           std::optional<double> base)
     : backend_(sums.products.backend()), penalty_(penalty), origin_(std::move(origin)) {
   const Index p = length(origin_);
   information_ = penalty.rotation().sandwich(Trans::yes, sums.products.view().block(0, 0, p, p));
   std::vector<double> last = dense::to_host(backend_, sums.products.view().col(p));
-  origin_rss_ = last.back();
+  origin_rss_ = base.value_or(last.back());
+  least_rss_ = base ? -HUGE_VAL : DBL_EPSILON * origin_rss_;
   last.pop_back();
   score_ = penalty.rotation().multiply(Trans::yes, last);
   aliased_ = find_aliased();
@@ -90,9 +109,10 @@ std::optional<Solution> WorkingModel::solve_without(const std::vector<Index>& he
   s.rss = origin_rss_;
   for (Index i = 0; i < p; ++i) {
     s.coefficients[i] += step[i];
+    s.decrement += step[i] * slope[i];
     s.rss += step[i] * (curved(i, 0) - 2 * score[i]);
   }
-  s.rss = std::max(s.rss, DBL_EPSILON * origin_rss_);
+  s.rss = std::max(s.rss, least_rss_);
   if (!std::isfinite(s.rss + s.log_det_ratio)) return {};
   return s;
 }

@@ -17,7 +17,12 @@ struct Solution {
   std::vector<double> origin;
   std::vector<double> coefficients;
   double rss = 0;
+  double decrement = 0;      // of the penalised rss, from the origin
   double log_det_ratio = 0;  // log|H| - log|S|
+
+  // From the frame to the model's coefficients: columns, or a covariance.
+  Matrix<double> in_model(const Penalty& from, MatrixView<const double> columns) const;
+  Matrix<double> covariance_in_model(const Penalty& from, MatrixView<const double> v) const;
 
   // The penalty at this fraction of the way from the origin to the solution.
   double roughness(double fraction = 1) const;
@@ -27,8 +32,10 @@ struct Solution {
 class WorkingModel {
  public:
   // `sums` were taken at the rotated coefficients `origin`. Solving for the step from there keeps
-  // the residual sum of squares accurate when the response is far from zero.
-  WorkingModel(const RowSums& sums, const Penalty& penalty, std::vector<double> origin);
+  // the residual sum of squares accurate when the response is far from zero. A `base` takes the
+  // place of the sum of squares at the origin.
+  WorkingModel(const RowSums& sums, const Penalty& penalty, std::vector<double> origin,
+               std::optional<double> base = {});
 
   Index rank() const { return length(origin_) - length(aliased_); }
   Index null_dimension() const { return length(penalty_.unpenalised()) - length(aliased_); }
@@ -54,6 +61,7 @@ class WorkingModel {
   Matrix<double> information_;  // X'WX
   std::vector<double> score_;   // X'Wr
   double origin_rss_ = 0;       // r'Wr
+  double least_rss_ = 0;
   std::vector<Index> aliased_;  // these stay at the origin
 };
 

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "kernels/batch.h"
+#include "kernels/curvature.h"
 #include "kernels/design.h"
 #include "kernels/family.h"
 #include "kernels/fold.h"
@@ -36,7 +37,8 @@ using AnyMap =
              StartPredictor, SetPredictor, AddPredictor, Equilibrate, Unscale, UpperFactor,
              Multiply, AddColumnProducts, SerialFactors, Whiten, FoldLagged, ThinPlateValues,
              Centre, Elementwise<Cheap>, Elementwise<Costly>, FoldSegments, ScanSegments, Gather,
-             Scatter, Compact, Triangle, BatchProduct, BatchCholesky, BatchSolve>;
+             Scatter, Compact, Triangle, BatchProduct, BatchCholesky, BatchSolve, Curvature,
+             UseObserved, Magnitudes>;
 
 using AnySum = std::variant<Linearise, Describe, ParameterLikelihood, WeightedTotal>;
 

@@ -168,6 +168,21 @@ struct AddVariance {
   }
 };
 
+// Sums the sizes of each column's values, which it then squares.
+struct Magnitudes {
+  MatrixView<double> values;
+  double* sums;
+
+  GPUBLAS_HD void operator()(Index row, Index /*unused*/) const {
+    double sum = 0;
+    for (Index v = 0; v < values.rows; ++v) {
+      sum += std::fabs(values(v, row));
+      values(v, row) *= values(v, row);
+    }
+    sums[row] = sum;
+  }
+};
+
 // Rounding may have left a variance just below zero.
 struct Root {
   double* x;

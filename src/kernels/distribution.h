@@ -177,6 +177,30 @@ struct Response {
     return y + std::expm1(-std::exp(a + b * mu)) * (std::exp(mu) + over_expm1(std::exp(mu)));
   }
 
+  GPUBLAS_HD Jet quasi_likelihood(double mu, double weight, const Jet& scale) const {
+    return -(weight * around(mu).deviance / scale + log(scale / weight)) / 2;
+  }
+
+  // The log likelihood that parameters are estimated from. Unlike R's AIC, this takes a weight to
+  // divide the scale of a gamma or inverse Gaussian variable.
+  GPUBLAS_HD Jet likelihood(double mu, double weight, const Jet& first, const Jet& second) const {
+    switch (distribution) {
+      case Distribution::gaussian:
+        return quasi_likelihood(mu, weight, second) - std::log(2 * kPi) / 2;
+      case Distribution::inverse_gaussian:
+        return quasi_likelihood(mu, weight, second) - std::log(2 * kPi * y * y * y) / 2;
+      case Distribution::gamma: {
+        const Jet shape = weight / second;
+        return shape * (log(shape * (y / mu)) - y / mu) - log_gamma(shape) - std::log(y);
+      }
+      case Distribution::binomial:
+      case Distribution::poisson:
+        return {log_likelihood(mu, weight, 1)};
+      default:
+        return weight * density(mu, first, second);
+    }
+  }
+
   // What the observation adds to the log likelihood in R's AIC. For the two Gaussians that is only
   // the part that does not involve the scale.
   GPUBLAS_HD double log_likelihood(double mu, double weight, double scale) const {

@@ -21,6 +21,13 @@ struct ResponseModel {
   Distribution distribution;
   Link link;
   const double* parameters;  // at least two
+  bool quasi;                // only the mean and the variance are the distribution's
+
+  // The scale then takes the place of the second parameter.
+  GPUBLAS_HD bool has_scale() const {
+    return quasi || distribution == Distribution::gaussian || distribution == Distribution::gamma ||
+           distribution == Distribution::inverse_gaussian || distribution == Distribution::tweedie;
+  }
 
   // Where the pair of parameters that y depends on starts.
   GPUBLAS_HD Index pair(double y) const {
@@ -105,10 +112,10 @@ struct ParameterLikelihood {
     const double prior = rows.weight(i);
     if (prior == 0 || model.pair(rows.y(i)) != pair) return {};
     const Response response = model.at(rows.y(i));
-    const Jet second =
-        model.distribution == Distribution::tweedie ? Jet{scale} : Jet{response.b, 0, 1};
-    const Jet sum =
-        prior * response.density(model.link.invert(eta[i]).value, Jet{response.a, 1}, second);
+    const double mu = model.link.invert(eta[i]).value;
+    const Jet second{model.has_scale() ? scale : response.b, 0, 1};
+    const Jet sum = model.quasi ? response.quasi_likelihood(mu, prior, second)
+                                : response.likelihood(mu, prior, {response.a, 1}, second);
     return {sum.value, sum.a, sum.b, sum.aa, sum.ab, sum.bb};
   }
 };

@@ -96,4 +96,9 @@ GPUBLAS_HD inline Jet log_gamma(const Jet& x) {
   return compose(x, log_gamma(x.value), derivatives.first, derivatives.second);
 }
 
+GPUBLAS_HD inline Jet digamma(const Jet& x) {
+  const Polygamma low = polygamma(x.value);
+  return compose(x, low.first, low.second, tetragamma(x.value));
+}
+
 }  // namespace gpublas::kernels

@@ -36,8 +36,9 @@ struct Polygamma {
 GPUBLAS_HD inline Polygamma polygamma(double x) {
   constexpr double kAsymptotic = 12;
   Polygamma sums{0, 0};
-  for (; x < kAsymptotic; x += 1) {
+  while (x < kAsymptotic) {
     const double inverse = 1 / x;
+    x += 1;
     sums.first -= inverse;
     sums.second += inverse * inverse;
   }
@@ -50,6 +51,18 @@ GPUBLAS_HD inline Polygamma polygamma(double x) {
       r + s / 2 +
       r * s * (1. / 6 - s * (1. / 30 - s * (1. / 42 - s * (1. / 30 - s * (5. / 66 - s / 3.951)))));
   return sums;
+}
+
+// The third derivative of log_gamma(), in the same way and good to 1e-12.
+GPUBLAS_HD inline double tetragamma(double x) {
+  constexpr double kAsymptotic = 20;
+  double sum = 0;
+  while (x < kAsymptotic) {
+    sum -= 2 / (x * x * x);
+    x += 1;
+  }
+  const double s = 1 / (x * x);
+  return sum - s * (1 + 1 / x + s * (0.5 - s * (1. / 6 - s * (1. / 6 - s * 0.3))));
 }
 
 }  // namespace gpublas::kernels

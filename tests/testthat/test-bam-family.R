@@ -42,16 +42,7 @@ test_that("an edited family or link runs through its R functions", {
   )
 })
 
-withr::with_seed(1, {
-  data$mean <- exp(sin(pi * data$x0) + data$x1 - 0.5)
-  data$clumped <- rnbinom(1000, size = 2, mu = data$mean)
-  data$rain <- mgcv::rTweedie(data$mean, p = 1.4, phi = 0.8)
-  data$share <- rbeta(1000, 3 * data$mean, 4)
-  data$wild <- data$mean + rt(1000, 5) / 2
-  data$grade <- findInterval(2 * log(data$mean) + rlogis(1000), c(-1, 1, 2)) + 1
-  data$catch <- rbinom(1000, 1, 1 - exp(-data$mean / 2)) *
-    qpois(runif(1000, dpois(0, 2 * data$mean)), 2 * data$mean)
-})
+data <- with_extended_responses(data)
 
 test_that("families with fixed parameters match bam", {
   expect_matches_bam(clumped ~ x1 + s(x0), family = mgcv::negbin(2), data = data)
@@ -59,13 +50,8 @@ test_that("families with fixed parameters match bam", {
   expect_matches_bam(clumped ~ x1 + s(x0), family = mgcv::nb(2), data = data)
 })
 
-extended <- list(
-  clumped = mgcv::nb, rain = mgcv::tw, share = mgcv::betar, wild = mgcv::scat,
-  grade = function() mgcv::ocat(R = 4), catch = mgcv::ziP
-)
-
-for (response in names(extended)) {
-  family <- extended[[response]]
+for (response in names(extended_families)) {
+  family <- extended_families[[response]]
   formula <- reformulate(c("s(x1, bs = 'cr')", "s(x0)"), response)
 
   test_that(paste("parameters are estimated as bam does for", family()$family), {

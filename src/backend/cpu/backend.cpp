@@ -38,8 +38,9 @@ class CpuBackend final : public Backend {
 
   Solver& solver() override { return cpu::solver(); }
 
-  std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) override {
-    return cpu::cell_products(std::move(terms));
+  std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
+                                              const std::vector<TermPair>& pairs) override {
+    return cpu::cell_products(std::move(terms), pairs);
   }
 
  private:

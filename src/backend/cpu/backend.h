@@ -12,6 +12,7 @@ Sums reduce(Index count, const SumKernel& kernel);
 
 Solver& solver();
 
-std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms);
+std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
+                                            const std::vector<TermPair>& pairs);
 
 }  // namespace gpublas::cpu

@@ -112,10 +112,9 @@ void scatter_sorted(Operand outer, Operand inner, const double* weights, Index f
 
 class ScatterProducts final : public CellProducts {
  public:
-  explicit ScatterProducts(std::vector<TermLayout> terms) : terms_(std::move(terms)) {
-    for (Index s = 1; s < length(terms_); ++s) {
-      for (Index t = 0; t <= s; ++t) pairs_.push_back(make_pair(terms_, s, t));
-    }
+  ScatterProducts(std::vector<TermLayout> terms, const std::vector<TermPair>& pairs)
+      : terms_(std::move(terms)) {
+    for (const auto& [s, t] : pairs) pairs_.push_back(make_pair(terms_, s, t));
   }
 
   void add(Index /*block*/, const std::vector<TermTile>& tiles, VectorView<const double> weights,
@@ -192,8 +191,9 @@ class ScatterProducts final : public CellProducts {
 
 }  // namespace
 
-std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) {
-  return std::make_unique<ScatterProducts>(std::move(terms));
+std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
+                                            const std::vector<TermPair>& pairs) {
+  return std::make_unique<ScatterProducts>(std::move(terms), pairs);
 }
 
 }  // namespace gpublas::cpu

@@ -40,7 +40,8 @@ class CudaBackend final : public Backend {
 
   Solver& solver() override { return *solver_; }
 
-  std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms) override;
+  std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
+                                              const std::vector<TermPair>& pairs) override;
 
  private:
   Blas<double>& blas_double() override { return *blas_double_; }

@@ -104,28 +104,24 @@ void sum_segments(const Context& context, const SegmentJob& job) {
 
 class SortedProducts final : public CellProducts {
  public:
-  SortedProducts(CudaBackend& backend, std::vector<TermLayout> terms)
-      : backend_(backend), terms_(std::move(terms)) {
+  SortedProducts(CudaBackend& backend, std::vector<TermLayout> terms, std::vector<TermPair> pairs)
+      : backend_(backend), terms_(std::move(terms)), pairs_(std::move(pairs)) {
     for (const TermLayout& term : terms_) columns_.push_back(invert_layout(backend, term));
   }
 
   void add(Index block, const std::vector<TermTile>& tiles, VectorView<const double> weights,
            MatrixView<double> gram) override {
-    for (Index s = 1; s < length(terms_); ++s) {
-      for (Index t = 0; t < s; ++t) {
-        const auto key = std::make_tuple(block, s, t);
-        if (orderings_.count(key) == 0) {
-          orderings_[key] = order_rows(backend_, weights.size, tiles[s].cells, terms_[s].cells(),
-                                       tiles[t].cells, terms_[t].cells());
-        }
-        const Ordering& ordering = orderings_[key];
-        add_pair(s, t, ordering, tiles, weights, gram);
-        // The dense term has one cell, so this ordering is by the cells of s alone.
-        if (t == 0) add_pair(s, s, ordering, tiles, weights, gram);
-        // Orderings grow with the square of the number of terms. Past half of the memory, sort
-        // again.
-        if (backend_.memory().used() > backend_.memory().ceiling() / 2) orderings_.erase(key);
+    for (const auto& [s, t] : pairs_) {
+      // The dense term has one cell, so its ordering is by the cells of s alone.
+      const Index other = s == t ? 0 : t;
+      const auto key = std::make_tuple(block, s, other);
+      if (orderings_.count(key) == 0) {
+        orderings_[key] = order_rows(backend_, weights.size, tiles[s].cells, terms_[s].cells(),
+                                     tiles[other].cells, terms_[other].cells());
       }
+      add_pair(s, t, orderings_[key], tiles, weights, gram);
+      // Orderings grow with the square of the number of terms. Past half of the memory, sort again.
+      if (backend_.memory().used() > backend_.memory().ceiling() / 2) orderings_.erase(key);
     }
   }
 
@@ -160,14 +156,16 @@ class SortedProducts final : public CellProducts {
 
   CudaBackend& backend_;
   std::vector<TermLayout> terms_;
+  std::vector<TermPair> pairs_;
   std::vector<ColumnSources> columns_;
   std::map<std::tuple<Index, Index, Index>, Ordering> orderings_;
 };
 
 }  // namespace
 
-std::unique_ptr<CellProducts> CudaBackend::cell_products(std::vector<TermLayout> terms) {
-  return std::make_unique<SortedProducts>(*this, std::move(terms));
+std::unique_ptr<CellProducts> CudaBackend::cell_products(std::vector<TermLayout> terms,
+                                                         const std::vector<TermPair>& pairs) {
+  return std::make_unique<SortedProducts>(*this, std::move(terms), pairs);
 }
 
 }  // namespace gpublas::cuda
