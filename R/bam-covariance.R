@@ -58,18 +58,23 @@ factor_spread <- function(information, covariance, free, model) {
   lambdas <- exp(drop(links %*% free) + model$parameters$offsets[active])
   p <- nrow(information)
   penalty <- total_penalty(model$penalties, lambdas + model$parameters$floors[active], p)
-  factor <- tryCatch(chol(information + penalty), error = function(condition) NULL)
-  spread <- matrix(0, p, p)
+  local_backend_for(p)
+  factor <- tryCatch(
+    chol(d_setMatrix(information + penalty)), gpublas_error_numeric = function(condition) NULL
+  )
   if (is.null(factor) || length(free) == 0) {
-    return(spread) # as in mgcv, a model with aliased terms goes without
+    return(0) # as in mgcv, a model with aliased terms goes without
   }
   u <- backsolve(factor, diag(p))
+  mask <- d_setMatrix(upper.tri(penalty) + diag(0.5, p))
   changes <- lambdas * links %*% t(chol(covariance))
+  spread <- d_zeros(p, p)
   for (k in seq_along(free)) {
-    turn <- crossprod(u, total_penalty(model$penalties, changes[, k], p) %*% u)
-    spread <- spread + tcrossprod(turn * (upper.tri(turn) + diag(0.5, p)))
+    turn <- d_setMatrix(total_penalty(model$penalties, changes[, k], p))
+    d_trmm(u, d_trmm(u, turn, side = "R"), transa = "T")
+    d_axpy(tcrossprod(turn * mask), spread)
   }
-  u %*% tcrossprod(spread, u)
+  d_getMatrix(d_trmm(u, d_trmm(u, spread), side = "R", transa = "T"))
 }
 
 total_penalty <- function(penalties, lambdas, size) {

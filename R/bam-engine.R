@@ -12,6 +12,14 @@ is_small <- function(rows, coefficients) {
   d_backend() == "auto" && all(c(rows, coefficients) < small_fit)
 }
 
+# Keeps algebra on a small model's coefficients on the CPU, until the caller returns.
+local_backend_for <- function(coefficients, caller = parent.frame()) {
+  if (is_small(0, coefficients)) {
+    old <- d_backend("cpu")
+    withr::defer(d_backend(old), caller)
+  }
+}
+
 bind_design <- function(model, frame, grid) {
   list(
     rows = nrow(frame), coefficients = model$count,

@@ -9,7 +9,7 @@
 #' covariates; and with any further argument. It also gets the rows that have a missing value, a new
 #' level, or a spline's covariate outside the fitted range.
 #'
-#' @param object A fit from [d_bam()].
+#' @param object A fit from [d_bam()] or [d_gam()].
 #' @param newdata A data frame or list of covariates. By default, the rows of the fit.
 #' @param type A string: `"link"`, `"response"`, `"terms"`, `"iterms"` or `"lpmatrix"`.
 #' @param se.fit `TRUE` to add standard errors.

@@ -4,7 +4,7 @@
 #' terms (Wood, 2013), which take mgcv minutes in a wide model, run on the current
 #' [back end][d_backend].
 #'
-#' @param object A fit from [d_bam()].
+#' @param object A fit from [d_bam()] or [d_gam()].
 #' @param dispersion,freq,re.test,... As in [mgcv::summary.gam()].
 #' @return An object of class `summary.gam`.
 #' @references Wood, S. N. (2013) A simple test for random effects in regression models.
@@ -37,10 +37,7 @@ suits_own_tests <- function(object) {
 }
 
 with_penalised_tests <- function(summary, object, tested) {
-  if (is_small(0, length(object$coefficients))) {
-    old <- d_backend("cpu")
-    on.exit(d_backend(old))
-  }
+  local_backend_for(length(object$coefficients))
   root <- d_setMatrix(object$R)
   table <- matrix(0, length(tested), 4, dimnames = list(NULL, colnames(summary$s.table)))
   rownames(table) <- vapply(object$smooth, `[[`, "", "label")

@@ -67,7 +67,8 @@ Predict.matrix.gpublas_tp <- function(object, data) thin_plate_matrix(object, da
 #' @exportS3Method mgcv::smooth.construct
 smooth.construct.gpublas_tp <- function(object, data, knots) {
   # nolint end
-  if (!is_plain_thin_plate(object, data, knots) || !has_more_than(data[object$term], default_knots)) {
+  plain <- is_plain_thin_plate(object, data, knots)
+  if (!plain || !has_more_than(data[object$term], default_knots)) {
     return(mgcv::smooth.construct(without_own_bases(object), data, knots))
   }
   smooth <- own_thin_plate(with_knots(object, data), data)

@@ -6,7 +6,8 @@ construct_on_all_rows <- function(spec, sample, frame, settings) {
   if (is_free_of_rows(spec, variables)) {
     return(construct_smooths(spec, sample, settings))
   }
-  if (!is.null(spec$pooled) || any(vapply(variables, is.matrix, TRUE)) || !is_scalable(spec, frame, settings$knots)) {
+  alone <- is.null(spec$pooled) && !any(vapply(variables, is.matrix, TRUE))
+  if (!alone || !is_scalable(spec, frame, settings$knots)) {
     return(lapply(construct_smooths(spec, frame, settings), function(smooth) {
       replace(smooth, "X", list(smooth$X[attr(sample, "rows"), , drop = FALSE]))
     }))

@@ -7,7 +7,10 @@
 #' * [d_setMatrix()], [d_getMatrix()], [d_zeros()] and [d_view()]: [device objects][d_array-class].
 #' * [d_memory()] and [d_free()]: their memory.
 #' * [BLAS][gpublas-blas], [d_gram()] and [`%*%`][matrix-product]: linear algebra.
-#' * [d_bam()]: generalized additive models.
+#' * R's own functions on device objects: [element-wise][device-elementwise],
+#'   [summaries][device-summaries], [indexing][device-indexing] and
+#'   [factorisations][device-factorisations]; and [batches][device-batches].
+#' * [d_bam()] and [d_gam()]: generalized additive models.
 #'
 #' @section Errors:
 #' Every error has the class `gpublas_error` and one of these:

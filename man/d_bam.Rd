@@ -54,10 +54,10 @@ that predictions for new data leave out.}
 
 \item{na.action}{A function that handles rows with \code{NA}, or its name.}
 
-\item{method}{Only \code{"fREML"}.}
+\item{method}{A string: \code{"fREML"}, \code{"REML"}, \code{"ML"} or \code{"GCV.Cp"}.}
 
-\item{control}{A list of arguments for \code{\link[mgcv:gam.control]{mgcv::gam.control()}}. \code{epsilon}, \code{maxit} and
-\code{scalePenalty} are used.}
+\item{control}{A list of arguments for \code{\link[mgcv:gam.control]{mgcv::gam.control()}}. \code{epsilon}, \code{maxit},
+\code{scalePenalty} and \code{trace} are used. In interactive use a long fit shows its progress.}
 
 \item{select}{\code{TRUE} to penalise each smooth's null space too, so that a term can vanish.}
 
@@ -71,18 +71,30 @@ the binomial and Poisson, and otherwise estimated.}
 \item{sp}{A numeric vector with one smoothing parameter for each of the model's. Negative ones
 are estimated.}
 
-\item{min.sp, rho, AR.start, cluster, coef, nei}{Not supported: any value but the default is an error.}
+\item{min.sp}{A numeric vector with a lower bound for each penalty's multiplier, which is added
+to
+its \code{sp}. As in \code{bam()}, \code{"fREML"} ignores it with a warning.}
 
 \item{paraPen}{A list of penalties on parametric terms, named by term; see \link[mgcv:gam.models]{mgcv::gam.models}.}
 
 \item{chunk.size}{A whole number: how many rows the bases are built from, drawn as \code{bam()} does.}
 
-\item{discrete}{A flag or a number, which changes nothing: no covariate is rounded. Numbers
-therefore differ a little from those of \code{bam(discrete = TRUE)}.}
+\item{rho}{A number between -1 and 1: the correlation of the working residuals of adjacent rows.}
+
+\item{AR.start}{A logical vector, found like the variables: \code{TRUE} where a series starts.}
+
+\item{discrete}{\code{TRUE} to round the covariates of each basis in two or more dimensions, to a grid
+of
+100 by 100 points, or 25 on each of more axes; or that number of points. A basis with no more
+distinct points than its grid, and every other term, stays exact.}
+
+\item{cluster, nei}{Not supported: any value but the default is an error.}
 
 \item{nthreads}{A whole number of CPU threads; see \code{\link[=d_threads]{d_threads()}}.}
 
 \item{gc.level, use.chol, samfrac}{Ignored: they only tune mgcv's own implementation.}
+
+\item{coef}{A numeric vector of coefficients to start from.}
 
 \item{drop.unused.levels}{\code{FALSE} to keep factor levels that no row has.}
 
@@ -105,38 +117,46 @@ A \link[mgcv:gamObject]{mgcv::gamObject} of class \code{c("d_bam", "bam", "gam",
 \code{backend} says where the fit ran.
 }
 \description{
-Takes the arguments of \code{\link[mgcv:bam]{mgcv::bam()}} and gives its exact fit, with no rounding of covariates.
-The model matrix is never formed: each row is held as a few cells and spline weights, and every
-step that grows with the number of rows runs on the current \link[=d_backend]{back end}.
+Takes the arguments of \code{\link[mgcv:bam]{mgcv::bam()}} and gives its exact fit. The model matrix is never formed:
+each row is held as a few cells and spline weights, and every step that grows with the number of
+rows runs on the current \link[=d_backend]{back end}.
 }
 \section{What is supported}{
 
 \itemize{
-\item Families: \code{gaussian()}, \code{binomial()} and \code{poisson()} run on the device. The other families of
-\code{\link[=glm]{glm()}}, and mgcv's \code{negbin()}, \code{Tweedie()}, \code{nb()}, \code{tw()}, \code{betar()} and \code{scat()}, work
-through their R functions, so that part of their fit runs at R's speed.
-\item Terms: parametric terms, \code{s()}, \code{te()}, \code{ti()} and \code{t2()}, with \code{by}, \code{id} and \code{fx}.
-One-dimensional cubic bases (\code{tp}, \code{ts}, \code{cr}, \code{cs}, \code{cc}, \code{ps}, \code{cp}, \code{bs}), their tensor
-products and \code{re} take a few numbers for each row. Any other basis is evaluated by mgcv and
+\item Families: all those of \code{\link[=glm]{glm()}}, and mgcv's \code{negbin()}, \code{Tweedie()}, \code{nb()}, \code{tw()}, \code{betar()},
+\code{scat()}, \code{ocat()} and \code{ziP()}, run on the back end. Any other family object, or one that has
+been edited, works through its R functions, at R's speed.
+\item Terms: parametric terms, \code{s()}, \code{te()}, \code{ti()} and \code{t2()}, with \code{by}, \code{id}, \code{fx} and matrix
+covariates. The cubic bases of one covariate, \code{re}, \code{fs}, \code{sz} and \code{mrf} take a few numbers for
+each row. The back end evaluates thin plate splines. mgcv evaluates any other basis, which is
 held as dense columns.
 }
 
-\code{ocat()}, \code{ziP()}, families with several linear predictors and the arguments marked below are an
-error of class \code{gpublas_error_unsupported}. So is a model of more than 32,768 columns, where a
-spline counts with its B-splines.
+Families with several linear predictors, \code{cox.ph()}, smooths with an offset of their own and the
+arguments marked below are an error of class \code{gpublas_error_unsupported}. So is a model of more
+than 32,768 columns, or half that with \code{rho}, where a spline counts with its B-splines.
+
+\code{\link[mgcv:bam.update]{mgcv::bam.update()}} does not take the result. Fit again to all the rows instead, with \code{in.out}
+and \code{coef} from the earlier fit if the model has the same terms and levels.
 }
 
 \section{Differences from mgcv}{
 
 \itemize{
 \item \verb{offset =} acts as \code{offset()} in the formula does, for every family, and the null deviance
-includes it, as in \code{\link[=glm]{glm()}}.
-\item Rows of weight zero do not count as observations.
+includes it, as in \code{\link[=glm]{glm()}}. Several offsets add up.
+\item Rows of weight zero do not count as observations, and end an AR1 series. A series whose first
+row is dropped starts at its next one.
+\item \code{rho} applies to every family.
 \item A fit that stops at \code{maxit} has \code{converged = FALSE} and gives a warning.
 \item Of aliased unpenalised coefficients the later ones are zero, as in \code{\link[=lm]{lm()}}.
 \item A family object that is used for two fits is changed by neither.
 \item The scale of \code{nb()}, \code{betar()} and \code{scat()} counts as known, as in \code{\link[mgcv:gam]{mgcv::gam()}}, so their
 smooths have chi-squared tests.
+\item For \code{scat()} and \code{ziP()} too, a whole weight counts as that many copies of its row.
+\item Beyond \code{chunk.size} rows, the columns of a thin plate basis, and so its coefficients, may have
+other signs than mgcv's. The fitted functions are the same.
 \item Character columns are fitted as factors.
 }
 }

@@ -68,6 +68,10 @@ the binomial and Poisson, and otherwise estimated. Under REML and ML, theirs is 
 \item{sp}{A numeric vector with one smoothing parameter for each of the model's. Negative ones
 are estimated.}
 
+\item{min.sp}{A numeric vector with a lower bound for each penalty's multiplier, which is added
+to
+its \code{sp}. As in \code{bam()}, \code{"fREML"} ignores it with a warning.}
+
 \item{H}{A symmetric positive semidefinite matrix: a fixed penalty on all the coefficients. Each
 trial then takes a factorisation on the host.}
 

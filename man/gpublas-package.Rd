@@ -15,7 +15,10 @@ mgcv. Without a GPU the same code runs on a threaded CPU back end.
 \item \code{\link[=d_setMatrix]{d_setMatrix()}}, \code{\link[=d_getMatrix]{d_getMatrix()}}, \code{\link[=d_zeros]{d_zeros()}} and \code{\link[=d_view]{d_view()}}: \link[=d_array-class]{device objects}.
 \item \code{\link[=d_memory]{d_memory()}} and \code{\link[=d_free]{d_free()}}: their memory.
 \item \link[=gpublas-blas]{BLAS}, \code{\link[=d_gram]{d_gram()}} and \code{\link[=matrix-product]{\%*\%}}: linear algebra.
-\item \code{\link[=d_bam]{d_bam()}}: generalized additive models.
+\item R's own functions on device objects: \link[=device-elementwise]{element-wise},
+\link[=device-summaries]{summaries}, \link[=device-indexing]{indexing} and
+\link[=device-factorisations]{factorisations}; and \link[=device-batches]{batches}.
+\item \code{\link[=d_bam]{d_bam()}} and \code{\link[=d_gam]{d_gam()}}: generalized additive models.
 }
 }
 \section{Errors}{

@@ -24,7 +24,7 @@
 \method{predict}{d_gam}(object, ...)
 }
 \arguments{
-\item{object}{A fit from \code{\link[=d_bam]{d_bam()}}.}
+\item{object}{A fit from \code{\link[=d_bam]{d_bam()}} or \code{\link[=d_gam]{d_gam()}}.}
 
 \item{newdata}{A data frame or list of covariates. By default, the rows of the fit.}
 

@@ -10,7 +10,7 @@
 \method{summary}{d_gam}(object, ...)
 }
 \arguments{
-\item{object}{A fit from \code{\link[=d_bam]{d_bam()}}.}
+\item{object}{A fit from \code{\link[=d_bam]{d_bam()}} or \code{\link[=d_gam]{d_gam()}}.}
 
 \item{dispersion, freq, re.test, ...}{As in \code{\link[mgcv:summary.gam]{mgcv::summary.gam()}}.}
 }

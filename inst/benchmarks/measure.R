@@ -65,5 +65,5 @@ against <- function(peers, case, run, checksum, target, tolerance = 1e-9) {
 }
 
 checksum <- function(result) {
-  if (is.numeric(result)) sum(abs(result)) else d_asum(d_clone(result, "double"))
+  if (is.atomic(result)) sum(abs(result)) else d_asum(d_clone(result, "double"))
 }

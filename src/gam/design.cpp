@@ -132,9 +132,9 @@ void Design::add_variance(const Matrix<double>& column_covariance, double* varia
   backend_.for_each(loaded_.count, 1, kernels::AddColumnProducts{dense, half.view(), variances});
   for (Index s = 1; s < length(groups_); ++s) {
     for (Index t = 0; t <= s; ++t) {
-      backend_.for_each(loaded_.count, 1,
-                        kernels::AddVariance{rows_of(groups_[s]), rows_of(groups_[t]), covariance,
-                                             s == t ? 1.0 : 2.0, variances});
+      backend_.for_each(
+          loaded_.count, 1,
+          kernels::AddVariance{rows_of(groups_[s]), rows_of(groups_[t]), covariance, variances});
     }
   }
 }

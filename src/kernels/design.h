@@ -130,12 +130,23 @@ struct TermRows {
   GPUBLAS_HD Index base(Index row) const {
     return first_column + (cells == nullptr ? 0 : bases[cells[row]]);
   }
-  // With a vector over all the columns.
-  GPUBLAS_HD double dot(Index row, const double* x) const {
+  // Of the first `count` values, with a vector over all the columns. Four sums run side by side.
+  GPUBLAS_HD double dot(Index row, const double* x, Index count) const {
     x += base(row);
-    double sum = 0;
-    for (Index v = 0; v < values.rows; ++v) sum += values(v, row) * x[offsets[v]];
-    return sum;
+    const auto term = [&](Index v) { return values(v, row) * x[offsets[v]]; };
+    double a = 0;
+    double b = 0;
+    double c = 0;
+    double d = 0;
+    Index v = 0;
+    for (; v + 4 <= count; v += 4) {
+      a += term(v);
+      b += term(v + 1);
+      c += term(v + 2);
+      d += term(v + 3);
+    }
+    for (; v < count; ++v) a += term(v);
+    return (a + b) + (c + d);
   }
 };
 
@@ -146,25 +157,28 @@ struct AddTerm {
   double* eta;
 
   GPUBLAS_HD void operator()(Index row, Index /*unused*/) const {
-    eta[row] += term.dot(row, coefficients);
+    eta[row] += term.dot(row, coefficients, term.values.rows);
   }
 };
 
-// variances += factor diag(X_s V X_t')
+// Adds what two terms, or one with itself, give to diag(X V X').
 struct AddVariance {
   TermRows s;
   TermRows t;
   MatrixView<const double> covariance;
-  double factor;
   double* variances;
 
   GPUBLAS_HD void operator()(Index row, Index /*unused*/) const {
+    const bool same = s.first_column == t.first_column;
     const Index base = s.base(row);
     double sum = 0;
     for (Index v = 0; v < s.values.rows; ++v) {
-      sum += s.values(v, row) * t.dot(row, &covariance(0, base + s.offsets[v]));
+      const Index column = base + s.offsets[v];
+      const double value = s.values(v, row);
+      sum += value * (2 * t.dot(row, &covariance(0, column), same ? v : t.values.rows) +
+                      (same ? value * covariance(column, column) : 0));
     }
-    variances[row] += factor * sum;
+    variances[row] += sum;
   }
 };
 

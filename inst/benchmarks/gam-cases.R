@@ -1,0 +1,24 @@
+# Times whole calls against mgcv's on as many threads.
+source("gam-models.R", local = TRUE)
+fitters <- list(bam = d_bam, gam = d_gam)
+invisible(d_bam(dist ~ s(speed), data = cars))
+
+# The jobs are those of gam_job(). Rounding moves a fit, so the two results need only be close.
+gam_case <- function(name, rows, ours, theirs, target) {
+  timed <- time_gam_job(gam_job(ours, gam_model(name, rows), fitters, d_threads()))
+  message(name, ", peak back-end memory so far: ", signif(d_memory()$peak / 2^20, 3), " MiB")
+  # Discrete bam is fastest with one BLAS thread, which can be chosen only when R starts. mgcv's
+  # other fits spend their time in BLAS.
+  in_blas <- theirs %in% c("exact", "gam")
+  threads <- if (in_blas) c(d_threads(), 1) else c(1, d_threads())
+  peer <- withr::with_envvar(
+    c(OPENBLAS_NUM_THREADS = threads[1]),
+    read_peer("Rscript", c("peers/mgcv.R", theirs, name, rows, threads[2]))
+  )
+  difference <- abs(timed$value / peer$checksum - 1)
+  result_row(
+    paste(name, rows, ours), timed$seconds, peer$peer, peer$seconds, target, difference, 5e-3
+  )
+}
+
+gam_cases <- function(...) do.call(rbind, unname(Map(gam_case, ...)))

@@ -1,0 +1,6 @@
+# The exact d_bam() against bam(discrete = TRUE), which needs some seven minutes for these. The
+# geometric mean of the ratios should reach 100.
+source("gam-cases.R", local = TRUE)
+gam_cases(
+  c("additive", "panel", "spacetime", "aircraft"), c(1e7, 5e6, 1e6, 0), "exact", "discrete", 30
+)
