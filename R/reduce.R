@@ -65,8 +65,11 @@ partial_summary <- function(name, x, na.rm) {
   if (name != "sum" && is.infinite(values[1]) && total_of("count", x, TRUE) == 0) {
     values <- numeric()
   }
-  whole <- type_of(x) != real_type(x) && !any(abs(values) > .Machine$integer.max, na.rm = TRUE)
-  if (whole) as.integer(values) else values
+  if (type_of(x) == real_type(x)) values else as_integer_if_possible(values)
+}
+
+as_integer_if_possible <- function(x) {
+  if (any(abs(x) > .Machine$integer.max, na.rm = TRUE)) x else as.integer(x)
 }
 
 partial_verdict <- function(name, flags) {

@@ -1,11 +1,13 @@
 # Times whole calls against mgcv's on as many threads.
-source("gam-models.R", local = TRUE)
+models <- new.env()
+source("gam-models.R", local = models)
 fitters <- list(bam = d_bam, gam = d_gam)
 invisible(d_bam(dist ~ s(speed), data = cars))
 
 # The jobs are those of gam_job(). Rounding moves a fit, so the two results need only be close.
 gam_case <- function(name, rows, ours, theirs, target) {
-  timed <- time_gam_job(gam_job(ours, gam_model(name, rows), fitters, d_threads()))
+  job <- models$gam_job(ours, models$gam_model(name, rows), fitters, d_threads())
+  timed <- models$time_gam_job(job)
   message(name, ", peak back-end memory so far: ", signif(d_memory()$peak / 2^20, 3), " MiB")
   # Discrete bam is fastest with one BLAS thread, which can be chosen only when R starts. mgcv's
   # other fits spend their time in BLAS.

@@ -83,9 +83,9 @@ gam_job <- function(job, model, fitters, threads) {
   switch(job,
     discrete = function() bam(TRUE)$deviance,
     exact = function() bam(FALSE)$deviance,
-    predict = function() sum(
-      stats::predict(fit, model$data, se.fit = TRUE, n.threads = threads)$se.fit
-    ),
+    predict = function() {
+      sum(stats::predict(fit, model$data, se.fit = TRUE, n.threads = threads)$se.fit)
+    },
     gam = function() {
       control <- list(nthreads = threads)
       fitters$gam(

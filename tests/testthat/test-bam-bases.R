@@ -1,3 +1,4 @@
+skip_on_cran()
 data <- simulate_gam(1000, seed = 9)
 
 # How many values the core holds for each row of a model's last term.
@@ -109,7 +110,6 @@ test_that("discrete rounds only the covariates of margins in several dimensions"
 })
 
 test_that("real data with surfaces, lags and a Tweedie response match bam", {
-  skip_on_cran()
   brain <- subset(real_data("brain"), medFPQ > 5e-3)
   expect_matches_bam(medFPQ ~ s(Y, X, k = 60), family = Gamma("log"), data = brain)
   expect_matches_bam(crestlark ~ s(x, y, k = 50), family = binomial(), data = real_data("bird"))

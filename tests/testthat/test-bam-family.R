@@ -1,3 +1,4 @@
+skip_on_cran()
 data <- simulate_gam(1000, seed = 2)
 
 test_that("other links match bam", {

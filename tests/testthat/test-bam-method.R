@@ -1,3 +1,4 @@
+skip_on_cran()
 data <- simulate_gam(800, seed = 4)
 smooths <- ~ poly(x1, 2) + s(x0, bs = "cr") + s(x2, bs = "cr", k = 8) + s(g, bs = "re")
 

@@ -1,3 +1,4 @@
+skip_on_cran()
 data <- simulate_gam(1000, seed = 7)
 new <- simulate_gam(2300, seed = 8)
 

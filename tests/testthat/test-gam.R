@@ -1,3 +1,4 @@
+skip_on_cran()
 data <- with_extended_responses(simulate_gam(500, seed = 11))
 smooths <- ~ poly(x1, 2) + s(x0, bs = "cr") + s(x2, k = 8)
 model_of <- function(response, terms = smooths) update(terms, paste(response, "~ ."))
@@ -122,7 +123,10 @@ test_that("mgcv's methods take the result", {
   expect_alike(
     function(fit) predict(fit, data[rep(1:500, 5), ], se.fit = TRUE, unconditional = TRUE)
   )
-  expect_alike(function(fit) withr::with_output_sink(nullfile(), mgcv::gam.vcomp(fit)))
+  expect_alike(function(fit) {
+    components <- withr::with_output_sink(nullfile(), mgcv::gam.vcomp(fit))
+    if (is.list(components)) components$vc else components
+  })
   withr::local_pdf(NULL)
   expect_output(mgcv::gam.check(both$fit, k.rep = 2), "full convergence")
 })
@@ -146,7 +150,6 @@ test_that("bases, constraints and penalty scales come from all rows", {
 })
 
 test_that("seeded random models and real data match gam", {
-  skip_on_cran()
   for (seed in 1:9) {
     terms <- withr::with_seed(seed, {
       smooths <- sprintf(

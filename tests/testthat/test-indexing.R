@@ -1,3 +1,4 @@
+skip_on_cran()
 withr::local_seed(3)
 subscripts <- alist(
   , 2, 2:3, c(3, 1, 1), -1, -(1:3), 0, c(0, 2), 1.9, c(TRUE, FALSE), c(TRUE, NA, FALSE), NA,

@@ -1,10 +1,10 @@
 # The CPU back end against mgcv, with `discrete` the same on both sides.
 source("gam-cases.R", local = TRUE)
 old_backend <- d_backend("cpu")
-models <- c("additive", "panel", "spacetime", "flights")
+workloads <- c("additive", "panel", "spacetime", "flights")
 results <- rbind(
-  gam_cases(models, c(1e6, 1e6, 1e5, 0), "discrete", "discrete", 3),
-  gam_cases(models[1:3], c(1e6, 3e4, 3e4), "exact", "exact", 10),
+  gam_cases(workloads, c(1e6, 1e6, 1e5, 0), "discrete", "discrete", 3),
+  gam_cases(workloads[1:3], c(1e6, 3e4, 3e4), "exact", "exact", 10),
   gam_cases("additive", 1000, "exact", "exact", 1)
 )
 d_backend(old_backend)
