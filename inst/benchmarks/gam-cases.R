@@ -8,7 +8,6 @@ invisible(d_bam(dist ~ s(speed), data = cars))
 gam_case <- function(name, rows, ours, theirs, target) {
   job <- models$gam_job(ours, models$gam_model(name, rows), fitters, d_threads())
   timed <- models$time_gam_job(job)
-  message(name, ", peak back-end memory so far: ", signif(d_memory()$peak / 2^20, 3), " MiB")
   # Discrete bam is fastest with one BLAS thread, which can be chosen only when R starts. mgcv's
   # other fits spend their time in BLAS.
   in_blas <- theirs %in% c("exact", "gam")
@@ -17,6 +16,10 @@ gam_case <- function(name, rows, ours, theirs, target) {
     c(OPENBLAS_NUM_THREADS = threads[1]),
     read_peer("Rscript", c("peers/mgcv.R", theirs, name, rows, threads[2]))
   )
+  message(sprintf(
+    "%s %g %s: %.3g s against %.3g s. Peak back-end memory so far: %.0f MiB", name, rows, ours,
+    timed$seconds, peer$seconds, d_memory()$peak / 2^20
+  ))
   difference <- abs(timed$value / peer$checksum - 1)
   result_row(
     paste(name, rows, ours), timed$seconds, peer$peer, peer$seconds, target, difference, 5e-3

@@ -4,7 +4,7 @@ old_backend <- d_backend("cpu")
 workloads <- c("additive", "panel", "spacetime", "flights")
 results <- rbind(
   gam_cases(workloads, c(1e6, 1e6, 1e5, 0), "discrete", "discrete", 3),
-  gam_cases(workloads[1:3], c(1e6, 3e4, 3e4), "exact", "exact", 10),
+  gam_cases(workloads[1:3], c(1e6, 3e4, 1e4), "exact", "exact", 10),
   gam_cases("additive", 1000, "exact", "exact", 1)
 )
 d_backend(old_backend)
