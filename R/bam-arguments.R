@@ -26,7 +26,7 @@ shared_settings <- function(given) {
 }
 
 check_method <- function(method, choices) {
-  if (isTRUE(method %in% c("NCV", "QNCV", "GACV.Cp", "P-REML", "P-ML"))) {
+  if (is.character(method) && isTRUE(method %in% c("NCV", "QNCV", "GACV.Cp", "P-REML", "P-ML"))) {
     abort("unsupported", "`method = \"{method}\"` is not supported. mgcv has it.")
   }
   choices[match_choice(method, choices)]

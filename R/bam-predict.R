@@ -79,7 +79,8 @@ coefficient_labels <- function(object) {
 
 is_routine <- function(object, request) {
   types <- c("link", "terms", if (is.null(object$family$predict)) "response")
-  isTRUE(request$type %in% types) && request$se_fit == !is.null(request$covariance) &&
+  is.character(request$type) && isTRUE(request$type %in% types) &&
+    request$se_fit == !is.null(request$covariance) &&
     all(c(request$terms, request$exclude) %in% coefficient_labels(object))
 }
 

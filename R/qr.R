@@ -82,7 +82,7 @@ setMethod("qr.Q", "d_qr", function(qr, complete = FALSE, Dvec) { # nolint: objec
 })
 
 # Its arguments differ between versions of R.
-setMethod("qr.X", "d_qr", function(qr, complete = FALSE, ncol) {
+setMethod("qr.X", "d_qr", function(qr, complete = FALSE, ncol = NULL) {
   refuse_option(check_flag(complete) || !missing(ncol), "`complete` or `ncol`")
   x <- reflect(qr, qr.R(qr, complete = TRUE), "N", length(qr$qraux))
   in_type_of(qr, x[, order(qr$pivot), drop = FALSE])

@@ -144,7 +144,7 @@ setMethod("norm", c("d_array", "character"), function(x, type, ...) {
   if (length(x) == 0) {
     return(0)
   }
-  switch(kind,
+  switch(EXPR = kind,
     I = max(rowSums(abs(x))),
     F = ,
     E = d_nrm2(x),

@@ -101,17 +101,19 @@ test_that("no argument of any routine crashes R or escapes as an unclassed error
     sum, 1i, factor(1), freed, d_zeros(0), d_zeros(2, 2), d_zeros(3, type = "float"), d_zeros(2),
     d_setArray(array(1, 1:3)), d_zeros(2, type = "logical"), d_view(d_zeros(4, 4), 2:3, 2:3)
   )
-  settings <- c("d_backend", "d_bam", "d_device", "d_free", "d_info", "d_memory_limit", "d_threads")
+  settings <- c("d_backend", "d_device", "d_free", "d_info", "d_memory_limit", "d_threads")
   old_limit <- d_memory_limit(d_memory()$used + 2^24)
   withr::defer(d_memory_limit(old_limit))
+  exported <- grep("^d_", getNamespaceExports("gpublas"), value = TRUE)
   unclassed <- character()
-  for (name in setdiff(grep("^d_", getNamespaceExports("gpublas"), value = TRUE), settings)) {
+  for (name in setdiff(sort(exported), settings)) {
     defaults <- formals(name)[names(formals(name)) != "..."]
     required <- !nzchar(vapply(defaults, deparse1, ""))
     for (draw in 1:60) {
       given <- names(defaults)[required | runif(length(defaults)) < 0.15]
       outcome <- try(
-        do.call(name, setNames(sample(junk, length(given), TRUE), given)), silent = TRUE
+        suppressWarnings(do.call(name, setNames(sample(junk, length(given), TRUE), given))),
+        silent = TRUE
       )
       error <- attr(outcome, "condition")
       if (!is.null(error) && !inherits(error, "gpublas_error")) {
