@@ -49,7 +49,8 @@ check_start <- function(start) {
 
 # `per_row` is as in model_rows(), and `caller` is where a family's name is looked up.
 run_model <- function(given, settings, per_row, call, caller) {
-  old_threads <- d_threads(check_count(given$nthreads[1], "nthreads", min = 1, max = most_threads))
+  threads <- if (is.numeric(given$nthreads)) given$nthreads[1] else given$nthreads
+  old_threads <- d_threads(check_count(threads, "nthreads", min = 1, max = most_threads))
   on.exit(d_threads(old_threads))
   prefit <- if (is.null(given$G)) {
     family <- as_family(given$family, caller)

@@ -23,7 +23,7 @@ is_extended <- function(family) inherits(family, "extended.family")
 
 as_family <- function(family, envir) {
   given <- family
-  if (is.character(family) && length(family) == 1) {
+  if (is.character(family) && isTRUE(nzchar(family))) {
     family <- get0(family, envir, mode = "function") %||%
       get0(family, asNamespace("mgcv"), mode = "function")
   }
