@@ -53,6 +53,9 @@ with_smoothing_uncertainty <- function(fields, fit, model, second_order) {
 # The second-order term: E[dU dU'] for the upper triangular U with U U' = (X'WX + S)^-1. Along a
 # change dS, dU is minus U times the upper triangle of U' dS U, with half of its diagonal.
 factor_spread <- function(information, covariance, free, model) {
+  if (length(free) == 0) {
+    return(0)
+  }
   active <- model$parameters$active
   links <- model$parameters$links[active, , drop = FALSE]
   lambdas <- exp(drop(links %*% free) + model$parameters$offsets[active])
@@ -62,7 +65,7 @@ factor_spread <- function(information, covariance, free, model) {
   factor <- tryCatch(
     chol(d_setMatrix(information + penalty)), gpublas_error_numeric = function(condition) NULL
   )
-  if (is.null(factor) || length(free) == 0) {
+  if (is.null(factor)) {
     return(0) # as in mgcv, a model with aliased terms goes without
   }
   u <- backsolve(factor, diag(p))

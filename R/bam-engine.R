@@ -20,10 +20,10 @@ local_backend_for <- function(coefficients, caller = parent.frame()) {
   }
 }
 
-bind_design <- function(model, frame, grid) {
+bind_design <- function(model, frame) {
   list(
     rows = nrow(frame), coefficients = model$count,
-    terms = lapply(model$terms, bind_term, frame, grid),
+    terms = lapply(model$terms, bind_term, frame, model$grid),
     orthogonaliser = model$parametric$orthogonaliser
   )
 }
@@ -41,7 +41,7 @@ run_engine <- function(rows, response, model, settings) {
   report <- progress_reporter(settings$control$trace)
   .Call(C_fit_gam, list(
     on_cpu = is_small(nrow(rows$frame), model$count),
-    design = bind_design(model, rows$frame, model$grid),
+    design = bind_design(model, rows$frame),
     response = list(
       y = response$y, weights = response$weights, offset = response$offset, rho = settings$rho,
       starts = response$starts, null_level = null_level(response, level, intercept)

@@ -8,7 +8,8 @@ model_response <- function(given, name, family, scale) {
     offset = row_numbers(given$offset, "offset")
   )
   check_bounds(response$weights, "weights", 0, Inf)
-  distribution <- compiled_family(family)$name
+  compiled <- compiled_family(family)
+  distribution <- compiled$name
   response <- if (is.null(distribution)) {
     initialise_in_r(response, family, name)
   } else if (distribution == "binomial") {
@@ -26,8 +27,10 @@ model_response <- function(given, name, family, scale) {
       abort("argument", "`{name}` is constant, so its scale cannot be estimated.")
     }
   }
-  # The response may have changed the starting values of the family's parameters.
-  c(response, list(family = family, compiled = compiled_family(family)))
+  if (!is.null(compiled) && is_extended(family)) {
+    compiled$theta <- as.double(family$getTheta()) # the response may have changed their start
+  }
+  c(response, list(family = family, compiled = compiled))
 }
 
 row_numbers <- function(x, name) {

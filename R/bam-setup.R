@@ -121,4 +121,6 @@ constrain_nested <- function(smooths, parametric_matrix) {
   smooths
 }
 
+coefficients_of <- function(smooth) smooth$first.para:smooth$last.para
+
 coefficient_names <- function(smooth) paste0(smooth$label, ".", seq_len(ncol(smooth$X)))

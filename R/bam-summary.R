@@ -27,8 +27,6 @@ is_fully_penalised <- function(smooth) {
 
 is_random <- function(smooth) isTRUE(smooth$random)
 
-coefficients_of <- function(smooth) smooth$first.para:smooth$last.para
-
 # Every penalty belongs to a smooth, and those of the random effects are diagonal.
 suits_own_tests <- function(object) {
   penalties <- sum(lengths(lapply(object$smooth, `[[`, "S")))
@@ -75,9 +73,10 @@ penalised_test <- function(object, number, root) {
       0 * coefficients_of(smooth)
     )
   })))
-  random <- random[precisions > max(precisions, 0) * .Machine$double.eps^0.8]
-  precisions <- precisions[precisions > max(precisions, 0) * .Machine$double.eps^0.8]
-  fixed <- setdiff(seq_along(object$coefficients), c(own, unlist(lapply(others, coefficients_of))))
+  fixed <- setdiff(seq_along(object$coefficients), c(own, random))
+  penalised <- precisions > max(precisions, 0) * .Machine$double.eps^0.8
+  random <- random[penalised]
+  precisions <- precisions[penalised]
 
   factor <- trailing_factor(object, root, c(fixed, own), length(own), random, precisions)
   covariance <- d_setMatrix(object$Ve[own, own])

@@ -195,7 +195,7 @@ reproduces <- function(term, smooths, sample) {
   # Projections on a few irregular vectors measure the columns without a copy of them.
   probes <- matrix(sin(seq_len(4 * nrow(sample))^2), ncol = 4)
   for (smooth in smooths) {
-    columns <- smooth$first.para:smooth$last.para
+    columns <- coefficients_of(smooth)
     sizes <- sqrt(Matrix::colSums(Matrix::crossprod(probes, smooth$X)^2))
     coefficients[columns] <- sin(columns^2) / ifelse(sizes > 0, sizes, 1)
     expected <- expected + as.vector(smooth$X %*% coefficients[columns])

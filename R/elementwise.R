@@ -44,7 +44,7 @@ Ops.d_array <- function(e1, e2) {
   )
 }
 
-square <- function(x) if (type_of(x) == real_type(x)) binary("*", x, x) else binary("^", x, 2)
+square <- function(x) if (is_real(x)) binary("*", x, x) else binary("^", x, 2)
 
 #' @export
 Math.d_array <- function(x, ...) {

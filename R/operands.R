@@ -28,7 +28,9 @@ widest_type <- function(operands) {
 
 real_type <- function(x) if (type_of(x) == "float") "float" else "double"
 
-as_real <- function(x) if (type_of(x) == real_type(x)) x else d_clone(x, "double")
+is_real <- function(x) type_of(x) %in% c("float", "double")
+
+as_real <- function(x) if (is_real(x)) x else d_clone(x, "double")
 
 on_host <- function(x) if (is_device(x)) d_getArray(x) else x
 

@@ -65,7 +65,7 @@ partial_summary <- function(name, x, na.rm) {
   if (name != "sum" && is.infinite(values[1]) && total_of("count", x, TRUE) == 0) {
     values <- numeric()
   }
-  if (type_of(x) == real_type(x)) values else as_integer_if_possible(values)
+  if (is_real(x)) values else as_integer_if_possible(values)
 }
 
 as_integer_if_possible <- function(x) {
@@ -87,7 +87,7 @@ mean.d_array <- function(x, trim = 0, na.rm = FALSE, ...) {
 anyNA.d_array <- function(x, recursive = FALSE) total_of("count", x, TRUE) < length(x)
 
 running_total <- function(name, x) {
-  whole <- type_of(x) != real_type(x) && name != "cumprod"
+  whole <- !is_real(x) && name != "cumprod"
   result <- .Call(C_scan, totals[[substring(name, 4)]], x, if (whole) "integer" else real_type(x))
   shaped(result, length(x), list(names(x)))
 }

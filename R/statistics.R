@@ -33,7 +33,7 @@ setMethod("sweep", "d_array", function(x, MARGIN, STATS, FUN = "-", check.margin
 
 #' @export
 scale.d_array <- function(x, center = TRUE, scale = TRUE) {
-  result <- x <- as_column(x)
+  x <- as_column(x)
   statistic <- function(given, name, compute) {
     if (is.logical(given)) {
       return(if (check_flag(given, name)) d_getVector(compute()))
@@ -74,9 +74,10 @@ centred_columns <- function(x, y, use, method) {
     operands <- lapply(operands, function(x) x[complete, , drop = FALSE])
   }
   # The second pass removes what rounding left of a mean, so that a constant column becomes zeros.
-  lapply(
-    operands, function(x) by_column("-", x, colMeans(by_column("-", x, colMeans(x))) + colMeans(x))
-  )
+  lapply(operands, function(x) {
+    means <- colMeans(x)
+    by_column("-", x, colMeans(by_column("-", x, means)) + means)
+  })
 }
 
 association <- function(x, y, use, method, correlate) {

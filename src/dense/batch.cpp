@@ -46,8 +46,8 @@ Array batch_product(const Array& a, const Array& b, Index width, Index count, Da
                               b.rank == 2 ? 0 : width, depth, width, cells_of(result)});
     return result;
   }
-  const Array left = a.type == type ? a : clone(a, type);
-  const Array right = b.type == type ? b : clone(b, type);
+  const Array left = with_type(a, type);
+  const Array right = with_type(b, type);
   const auto multiply = [&](auto one) {
     using T = decltype(one);
     for_items(count, [&](Index item) {
@@ -76,7 +76,7 @@ Array batch_cholesky(const Array& a, Index count) {
            " that is not positive.");
     }
   }
-  return a.type == DataType::float32 ? clone(work, a.type) : work;
+  return with_type(work, real_type(a.type));
 }
 
 Array batch_solve(const Array& a, const Array& b, Index count, double tolerance) {

@@ -55,6 +55,8 @@ Array clone(const Array& x, DataType type) {
   return result;
 }
 
+Array with_type(const Array& x, DataType type) { return x.type == type ? x : clone(x, type); }
+
 void upload(const void* host, DataType host_type, const Array& x) {
   if (same_elements(host_type, x.type)) {
     return x.backend().upload(host, first_byte(x), x.size() * element_bytes(x.type));

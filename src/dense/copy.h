@@ -12,6 +12,8 @@ void clear(const Array& x);
 
 // A contiguous copy.
 Array clone(const Array& x, DataType type);
+// x itself if it has that type, and otherwise a clone.
+Array with_type(const Array& x, DataType type);
 
 // `host` holds x.size() contiguous elements. An uploaded x must be contiguous too.
 void upload(const void* host, DataType host_type, const Array& x);

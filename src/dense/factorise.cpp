@@ -14,8 +14,6 @@ namespace {
 
 constexpr DataType kDouble = DataType::float64;
 
-Array with_type(const Array& x, DataType type) { return x.type == type ? x : clone(x, type); }
-
 Array new_matrix(const Array& beside, Index rows, Index cols) {
   return Array::allocate(beside.backend(), kDouble, 2, rows, cols);
 }
