@@ -5,7 +5,7 @@ fitters <- list(bam = d_bam, gam = d_gam)
 invisible(d_bam(dist ~ s(speed), data = cars))
 
 # The jobs are those of gam_job(). Rounding moves a fit, so the two results need only be close.
-gam_case <- function(name, rows, ours, theirs, target) {
+gam_case <- function(name, rows, ours, theirs, target, tolerance = 5e-3) {
   job <- models$gam_job(ours, models$gam_model(name, rows), fitters, d_threads())
   timed <- models$time_gam_job(job)
   # Discrete bam is fastest with one BLAS thread, which can be chosen only when R starts. mgcv's
@@ -22,7 +22,7 @@ gam_case <- function(name, rows, ours, theirs, target) {
   ))
   difference <- abs(timed$value / peer$checksum - 1)
   result_row(
-    paste(name, rows, ours), timed$seconds, peer$peer, peer$seconds, target, difference, 5e-3
+    paste(name, rows, ours), timed$seconds, peer$peer, peer$seconds, target, difference, tolerance
   )
 }
 
