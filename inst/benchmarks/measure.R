@@ -8,10 +8,14 @@ elapsed <- function(run, calls = 1) {
 }
 
 # Seconds for one call: after a warm-up, the median of 7 batches of at least 10 ms, or of 3 calls
-# where one takes over 0.1 s. Heavy calls warm up for 0.3 s, by when a GPU has met its power limit.
+# where one takes over 0.1 s, or one call where that takes over 1 s. Heavy calls warm up for 0.3 s,
+# by when a GPU has met its power limit.
 median_seconds <- function(run) {
   elapsed(run)
   once <- elapsed(run)
+  if (once > 1) {
+    return(once)
+  }
   calls <- ceiling(0.01 / once)
   if (once > 0.001) {
     elapsed(run, floor(0.3 / once))
@@ -33,6 +37,8 @@ shaped <- function(values, shape, type = "double") {
   )
 }
 
+positive_definite <- function(x) crossprod(x) / nrow(x) + diag(d_setVector(rep(1, ncol(x))))
+
 # One row of results. `difference` is relative, between our result and the peer's.
 result_row <- function(case, seconds, peer, peer_seconds, target, difference, tolerance = 1e-9) {
   data.frame(case, seconds, peer, peer_seconds, target, difference, tolerance)
@@ -50,7 +56,8 @@ read_peer <- function(command, arguments) {
 cublas_peer <- function(...) {
   program <- file.path(tempdir(), "cublas")
   if (!file.exists(program)) {
-    stopifnot(system2("nvcc", c("-O2 -std=c++17 peers/cublas.cpp -lcublas -o", program)) == 0)
+    flags <- "-O2 -std=c++17 peers/cublas.cpp -lcublas -lcusolver -o"
+    stopifnot(system2("nvcc", c(flags, program)) == 0)
   }
   read_peer(program, c(...))
 }

@@ -1,7 +1,7 @@
 # Against the better of CuPy and PyTorch: upload two matrices, multiply and download; and one small
 # product into an existing output.
 sizes <- c(1024, 4096, 8192)
-peers <- read_peer("python3", c("peers/frameworks.py", sizes))
+peers <- read_peer("python3", c("-B peers/frameworks.py", sizes))
 square <- function(n, seed) matrix(pattern(n^2, seed), n)
 
 round_trips <- lapply(sizes, function(n) {

@@ -1,7 +1,9 @@
-// Times cuBLAS and cudaMemcpy as measure.R times gpublas.
-// Usage: cublas blas N N3 | cublas gram ROWSxCOLUMNS... | cublas transfer BYTES...
+// Times cuBLAS, cuSOLVER and cudaMemcpy as measure.R times gpublas.
+// Usage: cublas blas N N3 | cublas gram ROWSxCOLUMNS... | cublas transfer BYTES... |
+//        cublas potri N
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
+#include <cusolverDn.h>
 
 #include <algorithm>
 #include <chrono>
@@ -220,6 +222,37 @@ void time_transfer(const std::string& size) {
   report("download " + size, "cudaMemcpy", download, checksum);
 }
 
+// The same factor in either triangle. Like chol2inv(), each call leaves it as it was.
+void time_potri(const std::string& order) {
+  const int n = std::stoi(order);
+  const std::vector<double> values = pattern<double>(long{n} * n, 1, unchanged);
+  cusolverDnHandle_t solver;
+  check(cusolverDnCreate(&solver));
+  for (const auto uplo : {kUpper, CUBLAS_FILL_MODE_LOWER}) {
+    std::vector<double> factor(long{n} * n);
+    for (long j = 0; j < n; ++j) {
+      for (long i = 0; i <= j; ++i) {
+        factor[uplo == kUpper ? i + j * n : j + i * n] =
+            values[(i + j * n) % values.size()] / 100 + (i == j);
+      }
+    }
+    const Device<double> inverse(factor.size(), factor);
+    const Device<int> status(1, {0});
+    int size = 0;
+    check(cusolverDnDpotri_bufferSize(solver, uplo, n, inverse, n, &size));
+    const Device<double> work(size, std::vector<double>(size));
+    const auto invert = [&] {
+      inverse.reset();
+      check(cusolverDnDpotri(solver, uplo, n, inverse, n, work, size, status));
+    };
+    report("chol2inv", uplo == kUpper ? "upper potri" : "lower potri", invert, [&] {
+      double trace = 0;
+      check(cublasDasum(handle, n, inverse, n + 1, &trace));
+      return 2 * inverse.checksum(factor.size()) - trace;
+    });
+  }
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -230,5 +263,6 @@ int main(int count, char** arguments) {
     time_blas<float>(std::atoi(arguments[2]), std::atoi(arguments[3]), " float");
     return 0;
   }
-  for (int k = 2; k < count; ++k) (group == "gram" ? time_gram : time_transfer)(arguments[k]);
+  const auto time = group == "gram" ? time_gram : group == "potri" ? time_potri : time_transfer;
+  for (int k = 2; k < count; ++k) time(arguments[k]);
 }
