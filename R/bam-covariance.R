@@ -33,8 +33,13 @@ with_smoothing_uncertainty <- function(fields, fit, model, second_order) {
   count <- ncol(fields$db.drho)
   fields$V.sp <- parameter_covariance(fit$search$hessian, count)
   spread <- fields$db.drho %*% fields$V.sp
-  fields$Vc <- fields$Vp + tcrossprod(spread, fields$db.drho)
-  pulled <- crossprod(fields$R, fields$R %*% fields$db.drho)
+  local_backend_for(nrow(spread))
+  square <- d_setMatrix(fields$R)
+  pulled <- d_getMatrix(crossprod(square, square %*% fields$db.drho))
+  d_free(square)
+  square <- d_setMatrix(fields$Vp)
+  fields$Vc <- d_getMatrix(d_gemm(spread, fields$db.drho, square, beta = 1, transb = "T"))
+  d_free(square)
   edf2 <- fit$posterior$edf + rowSums(spread * pulled) / fit$posterior$scale
   if (second_order) {
     fields$V.sp <- parameter_covariance(fit$search$hessian, count, prior = 0.1)

@@ -74,7 +74,8 @@ run_engine <- function(rows, response, model, settings) {
 mean_level <- function(response) {
   y <- response$y
   weights <- response$weights
-  mean <- if (is.null(weights)) sum(y) / length(y) else sum(weights * y) / sum(weights)
+  mean <- if (!is.null(weights)) sum(weights * y) / sum(weights)
+  mean <- mean %||% .Call(C_column_moments, y)[["mean"]]
   suppressWarnings(response$family$linkfun(mean))
 }
 

@@ -43,9 +43,9 @@ take_rows <- function(frame, rows) {
   )
 }
 
-# anyNA() would build is.na() of a whole factor.
 has_missing <- function(x) {
-  if (is.factor(x)) sum(tabulate(x, nlevels(x))) < length(x) else anyNA(x)
+  numbers <- typeof(x) %in% c("double", "integer", "logical") && !inherits(x, "integer64")
+  if (numbers) .Call(C_column_extremes, x)[["missing"]] > 0 else anyNA(x)
 }
 
 drop_missing_rows <- function(frame, na_action) {

@@ -16,7 +16,7 @@ replicating_factors <- function(spec, variables) {
 
 # Puts every row in the first of two levels, since model.matrix() refuses a factor of one.
 at_first_level <- function(variables, factors) {
-  variables[factors] <- list(factor(rep(1, NROW(variables[[1]])), 1:2))
+  variables[factors] <- list(factor(1:2)[rep(1L, NROW(variables[[1]]))])
   variables
 }
 
@@ -32,7 +32,7 @@ widen <- function(unit, factors) {
     x = c(unit$X[, own]), dims = c(length(cells), copies * width)
   )
   smooth$diagonals <- lapply(unit$S, function(penalty) rep(diag(penalty)[own], copies))
-  smooth$S[seq_along(unit$S)] <- lapply(smooth$diagonals, diag)
+  smooth$S[seq_along(unit$S)] <- lapply(smooth$diagonals, large_diagonal)
   smooth$rank <- unit$rank * copies / 2^length(factors)
   smooth$bs.dim <- smooth$df <- copies * width
   smooth$C <- matrix(0, 0, copies * width)
@@ -42,6 +42,14 @@ widen <- function(unit, factors) {
     smooth$df <- unit$df
   }
   smooth
+}
+
+large_diagonal <- function(values) {
+  size <- length(values)
+  x <- .Call(C_constant_column, 0, size^2)
+  x[seq(1, by = size + 1, length.out = size)] <- values
+  dim(x) <- c(size, size)
+  x
 }
 
 # The basis that a factor smooth or a sum-to-zero smooth repeats, as a smooth of its own.

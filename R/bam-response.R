@@ -22,7 +22,7 @@ model_response <- function(given, name, family, scale) {
     abort("argument", "`weights` must be positive in at least 2 rows.")
   }
   if (scale == 0 || isTRUE(distribution %in% c("gaussian", "scaled_t"))) {
-    response$variance <- stats::var(response$y)
+    response$variance <- .Call(C_column_moments, response$y)[["variance"]]
     if (response$variance == 0 && (scale == 0 || distribution == "scaled_t")) {
       abort("argument", "`{name}` is constant, so its scale cannot be estimated.")
     }

@@ -91,10 +91,10 @@ is_positive <- function(x) nrow(x) == 0 || all(eigen(x, TRUE, only.values = TRUE
 row_fields <- function(rows, response) {
   n <- length(response$y)
   list(
-    y = response$y, prior.weights = response$weights %||% rep(1, n),
-    offset = response$offset %||% numeric(n), weights = rows$weights, linear.predictors = rows$eta,
-    fitted.values = rows$means, residuals = rows$residuals, deviance = rows$deviance,
-    null.deviance = rows$null_deviance
+    y = response$y, prior.weights = response$weights %||% .Call(C_constant_column, 1, n),
+    offset = response$offset %||% .Call(C_constant_column, 0, n), weights = rows$weights,
+    linear.predictors = rows$eta, fitted.values = rows$means, residuals = rows$residuals,
+    deviance = rows$deviance, null.deviance = rows$null_deviance
   )
 }
 

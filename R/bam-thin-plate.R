@@ -112,7 +112,11 @@ own_thin_plate <- function(spec, data) {
   spec$p.order[is.na(spec$p.order)] <- 0
   k <- basis_size(spec)
   free <- free_functions(spec)
-  parts <- truncated_basis(spec, thin_plate(spec, NULL), k)
+  parts <- if (nrow(spec$Xu) < default_knots) {
+    basis_by_mgcv(spec, k)
+  } else {
+    truncated_basis(spec, thin_plate(spec, NULL), k)
+  }
   spec[c("UZ", "S")] <- list(parts[[1]], parts[2][!spec$fixed])
   spec$X <- thin_plate_matrix(spec, data)
   spec[c("bs.dim", "df", "rank", "null.space.dim", "drop.null")] <- list(k, k, k - free, free, 0)
@@ -135,6 +139,16 @@ with_column_sizes <- function(smooth, sizes) {
     penalty
   })
   if (shrinks) replace(smooth, c("rank", "null.space.dim"), list(smooth$bs.dim, 0)) else smooth
+}
+
+# On symmetric knots, such as hours, a rounding error decides the sign of a reflection and with it
+# the penalty's scale. So mgcv gets the same knots to the last bit, beside data whose mean is zero.
+basis_by_mgcv <- function(spec, k) {
+  knots <- stats::setNames(asplit(spec$Xu, 2), spec$term)
+  plain <- structure(spec[setdiff(names(spec), c("Xu", "shift"))], class = "tp.smooth.spec")
+  plain[c("bs.dim", "fixed")] <- list(k, FALSE)
+  built <- mgcv::smooth.construct(plain, lapply(knots, function(x) c(rbind(x, -x))), knots)
+  list(built$UZ, built$S[[1]])
 }
 
 # The k leading eigenvectors of the radial functions, restricted to be orthogonal to the monomials,

@@ -59,9 +59,8 @@
 #' @param gc.level,use.chol,samfrac Ignored: they only tune mgcv's own implementation.
 #' @param paraPen A list of penalties on parametric terms, named by term; see [mgcv::gam.models].
 #' @param discrete `TRUE` to round the covariates of each basis in two or more dimensions, to a grid
-#'   of
-#'   100 by 100 points, or 25 on each of more axes; or that number of points. A basis with no more
-#'   distinct points than its grid, and every other term, stays exact.
+#'   of 100 by 100 points, or 25 on each of more axes; or that number of points. A basis with no
+#'   more distinct points than its grid, and every other term, stays exact.
 #' @param drop.intercept `TRUE` to remove the intercept after factors have been coded.
 #' @param in.out A list of starting values: `sp` for the estimated smoothing parameters, and
 #'   `scale`.
@@ -70,8 +69,7 @@
 #'   `offset` may be replaced by others for the same rows. `sp`, `scale`, `gamma`, `control`,
 #'   `in.out` and `nthreads` still apply; the arguments that describe the model are not used.
 #' @param min.sp A numeric vector with a lower bound for each penalty's multiplier, which is added
-#'   to
-#'   its `sp`. As in `bam()`, `"fREML"` ignores it with a warning.
+#'   to its `sp`. As in `bam()`, `"fREML"` ignores it with a warning.
 #' @param rho A number between -1 and 1: the correlation of the working residuals of adjacent rows.
 #' @param AR.start A logical vector, found like the variables: `TRUE` where a series starts.
 #' @param coef A numeric vector of coefficients to start from.

@@ -67,12 +67,6 @@ abort_from_core <- function(kind, message) {
   signal_error(kind, message, user_call(sys.nframe()))
 }
 
-warn_of_fallback <- function(reason) {
-  warn("A GPU is visible but cannot be used, so gpublas runs on the CPU. {reason}")
-}
+warn_from_core <- function(message) warn("{message}")
 
 describe_boxed <- function(box) describe(box[[1]])
-
-warn_of_recycling <- function() {
-  warn("The longer operand's length is not a multiple of the shorter one's.")
-}

@@ -24,9 +24,6 @@
 #' @exportMethod plogis qlogis dnorm pnorm ifelse
 NULL
 
-# The C++ core calls this.
-boxed_operand <- function(box, other) beside(box[[1]] %||% logical(), other, "operand")
-
 binary <- function(name, x, y) .Call(C_elementwise, name, x, y)
 
 unary <- function(name, x) .Call(C_elementwise, name, x, 0L)
@@ -35,7 +32,7 @@ unary <- function(name, x) .Call(C_elementwise, name, x, 0L)
 Ops.d_array <- function(e1, e2) {
   name <- .Generic # nolint: object_usage_linter.
   if (!missing(e2)) {
-    return(if (name == "^" && identical(e2, 2)) square(e1) else binary(name, e1, e2))
+    return(.Call(C_elementwise, name, e1, e2))
   }
   switch(name,
     "-" = unary("negate", e1),
@@ -44,8 +41,6 @@ Ops.d_array <- function(e1, e2) {
   )
 }
 
-square <- function(x) if (is_real(x)) binary("*", x, x) else binary("^", x, 2)
-
 #' @export
 Math.d_array <- function(x, ...) {
   name <- .Generic # nolint: object_usage_linter.
@@ -53,11 +48,11 @@ Math.d_array <- function(x, ...) {
     log = logarithm(x, ...),
     round = rounded(name, x, 0, ...),
     signif = rounded(name, x, 6, ...),
-    cumsum = ,
-    cumprod = ,
-    cummin = ,
-    cummax = running_total(name, x),
-    unary(name, x)
+    cumsum = .Call(C_scan, "sum", x),
+    cummin = .Call(C_scan, "min", x),
+    cummax = .Call(C_scan, "max", x),
+    cumprod = running_product(x),
+    .Call(C_elementwise, name, x, 0L)
   )
 }
 
@@ -102,11 +97,15 @@ d_pmax <- function(..., na.rm = FALSE) parallel_extreme("pmax", list(...), na.rm
 # As in base R, the first argument gives the result its shape and names.
 parallel_extreme <- function(name, operands, na.rm) {
   like <- Find(is_device, operands) %||% abort("argument", "`...` must hold a device object.")
-  first <- beside(operands[[1]], like, "...")
+  result <- first <- .Call(C_place_beside, operands[[1]], like, "...")
   name <- if (check_flag(na.rm)) paste0(name, "_present") else name
-  result <- Reduce(function(x, y) binary(name, x, y), operands[-1], first)
+  for (operand in operands[-1]) {
+    result <- .Call(C_elementwise, name, result, operand)
+  }
   if (length(operands) == 1) {
     d_clone(first)
+  } else if (identical(result@shape, first@shape) && length(result@labels) == 0) {
+    result
   } else if (length(result) == length(first)) {
     shaped(result, first@shape, first@labels)
   } else {
@@ -134,10 +133,16 @@ probability <- function(name, z, lower.tail, log.p) {
 
 setMethod("plogis", "d_array", function(q, location = 0, scale = 1, lower.tail = TRUE,
                                         log.p = FALSE) {
+  if (nargs() == 1) {
+    return(unary("logistic", q))
+  }
   probability("logistic", standardised(q, location, scale), lower.tail, log.p)
 })
 
 setMethod("pnorm", "d_array", function(q, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE) {
+  if (nargs() == 1) {
+    return(unary("normal", q))
+  }
   probability("normal", standardised(q, mean, sd), lower.tail, log.p)
 })
 
@@ -159,13 +164,4 @@ setMethod("dnorm", "d_array", function(x, mean = 0, sd = 1, log = FALSE) {
   }
 })
 
-setMethod("ifelse", "d_array", function(test, yes, no) {
-  test <- test != 0L
-  filled <- function(x) rep(beside(x, test), length.out = length(test))
-  operands <- together(list(yes, no, test))
-  result <- filled(operands[[2]])
-  chosen <- test & !is.na(test)
-  result[chosen] <- filled(operands[[1]])[chosen, drop = FALSE]
-  result[is.na(test)] <- NA
-  shaped(result, test@shape, test@labels)
-})
+setMethod("ifelse", "d_array", function(test, yes, no) .Call(C_if_else, as_logical(test), yes, no))

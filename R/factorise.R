@@ -28,54 +28,29 @@ NULL
 chol.d_array <- function(x, pivot = FALSE, ...) {
   refuse_option(check_flag(pivot), "`pivot = TRUE`")
   check_square(x)
-  .Call(C_cholesky, as_column(x))
-}
-
-leading_block <- function(x, size, name) {
-  check_count(size, name, min = 1, max = min(matrix_shape(x)))
-  block_of(x, list(seq_len(size), seq_len(size)))
+  .Call(C_cholesky, x)
 }
 
 setMethod("chol2inv", "d_array", function(x, size = NCOL(x), ...) {
-  .Call(C_cholesky_inverse, leading_block(x, size, "size"))
+  .Call(C_cholesky_inverse, x, size)
 })
-
-triangular_solve <- function(r, x, k, upper, transpose) {
-  operands <- together(list(r, x))
-  type <- if (widest_type(operands) == "float") "float" else "double"
-  a <- leading_block(operands[[1]], k, "k")
-  b <- operands[[2]]
-  if (matrix_shape(b, "x")[1] < k) {
-    abort("argument", "`x` must have at least {k} rows.")
-  }
-  zero <- which(d_getVector(.Call(C_gather, a, diagonal_run(a@shape), NULL)) == 0)
-  if (length(zero) > 0) {
-    abort("numeric", "The matrix is singular: its diagonal has a zero at position {zero[1]}.")
-  }
-  result <- d_trsm(
-    if (type_of(a) == type) a else d_clone(a, type),
-    d_clone(block_of(b, list(seq_len(k), seq_len(matrix_shape(b)[2]))), type),
-    transa = if (check_flag(transpose)) "T" else "N", uplo = if (upper) "U" else "L"
-  )
-  shaped(result, result@shape[seq_along(b@shape)])
-}
 
 # nolint start: object_name_linter.
 set_binary_method("backsolve", function(r, x, k = ncol(r), upper.tri = TRUE, transpose = FALSE,
                                         ...) {
-  triangular_solve(r, x, k %||% 1, check_flag(upper.tri), transpose)
+  .Call(C_triangular_solve, r, x, k %||% 1, upper.tri, transpose)
 })
 
 set_binary_method("forwardsolve", function(l, x, k = ncol(l), upper.tri = FALSE,
                                            transpose = FALSE) {
-  triangular_solve(l, x, k %||% 1, check_flag(upper.tri), transpose)
+  .Call(C_triangular_solve, l, x, k %||% 1, upper.tri, transpose)
 })
 
 setMethod("eigen", "d_array", function(x, symmetric, only.values = FALSE, EISPACK = FALSE) {
   check_square(x)
-  x <- check_finite(as_column(x), "x")
   if (missing(symmetric)) {
-    symmetric <- sum(abs(x - t(x))) <= 100 * epsilon_of(x) * sum(abs(x))
+    # Values that are not finite are refused later.
+    symmetric <- !isTRUE(sum(abs(x - t(x))) > 100 * epsilon_of(x) * sum(abs(x)))
   }
   refuse_option(!check_flag(symmetric), "`eigen()` of a matrix that is not symmetric")
   parts <- .Call(C_symmetric_eigen, x, !check_flag(only.values))
@@ -88,16 +63,11 @@ epsilon_of <- function(x) if (type_of(x) == "float") 2^-23 else .Machine$double.
 
 #' @export
 solve.d_array <- function(a, b, tol = NULL, ...) {
-  order <- check_square(a)
-  tol <- check_number(tol %||% epsilon_of(a), "tol")
-  if (missing(b)) {
-    b <- shaped(diag(beside(rep(1, order), a), order), c(order, order), list(NULL, rownames(a)))
+  check_square(a)
+  if (!missing(b) && is.null(b)) {
+    abort_expecting("b", "numeric or logical", b)
   }
-  b <- beside(b, a, "b")
-  if (matrix_shape(b)[1] != order) {
-    abort("argument", "`b` must have the {order} rows of `a`, not {matrix_shape(b)[1]}.")
-  }
-  .Call(C_solve, a, b, tol, as_labels(list(colnames(a), colnames(b))[seq_along(b@shape)]))
+  .Call(C_solve, a, if (!missing(b)) b, check_number(tol %||% epsilon_of(a), "tol"))
 }
 
 #' @export
@@ -115,7 +85,7 @@ determinant.d_array <- function(x, logarithm = TRUE, ...) {
 setMethod("svd", "d_array", function(x, nu = min(n, p), nv = min(n, p), ...) {
   n <- matrix_shape(x)[1]
   p <- matrix_shape(x)[2]
-  if (length(check_finite(x)) == 0) {
+  if (n * p == 0) {
     abort("argument", "`x` must not be empty.")
   }
   wanted <- c(u = check_count(nu, max = n), v = check_count(nv, max = p))

@@ -20,5 +20,5 @@ d_gram <- function(x, y = NULL, ..., w = NULL) {
   if (...length() > 0) {
     abort("argument", "`...` must be empty. Weights must be named: `w = `.")
   }
-  with_product_names(.Call(C_gram, x, y, w, NULL), margin_names(x, 2), margin_names(y %||% x, 2))
+  .Call(C_gram, x, y, w)
 }

@@ -24,28 +24,16 @@ NULL
 
 #' @export
 `[.d_array` <- function(x, i, j, ..., drop = TRUE) {
-  subscripts <- subscripts_of(environment(), nargs() - 1 - !missing(drop))
-  result <- if (length(subscripts) > 1) {
-    axes <- resolve_axes(x, subscripts)
-    positions <- rows_and_columns(x, axes)
-    labels <- stats::setNames(
-      lapply(axes, function(axis) if (length(axis$names) > 0) axis$names), names(x@labels)
-    )
-    extents <- vapply(axes, function(axis) as.double(length(axis$positions)), 0)
-    shaped(gather(x, positions[[1]], positions[[2]]), extents, labels)
-  } else if (length(subscripts) == 0 || is.symbol(subscripts[[1]])) {
-    return(d_clone(x))
-  } else {
-    axis <- resolve_elements(x, subscripts[[1]])
-    shaped(gather(x, axis$positions), length(axis$positions), list(axis$names))
-  }
-  if (check_flag(drop)) {
-    result <- dropped(result)
-  }
-  # Base pmin() and pmax() assign these elements into an R vector, which takes no device object.
-  caller <- sys.function(sys.parent())
-  if (identical(caller, base::pmin) || identical(caller, base::pmax)) on_host(result) else result
+  count <- nargs() - 1 - !missing(drop)
+  result <- .Call(
+    C_select_part, x, count, if (missing(i)) whole else i, if (missing(j)) whole else j,
+    if (count > 2) later_subscripts(environment(), count), drop
+  )
+  if (count == 1 && is_parallel_extreme(sys.function(sys.parent()))) on_host(result) else result
 }
+
+# Base pmin() and pmax() assign selected elements into an R vector, which takes no device object.
+is_parallel_extreme <- function(f) identical(f, base::pmin) || identical(f, base::pmax)
 
 #' @export
 `[[.d_array` <- function(x, ...) {
@@ -56,33 +44,20 @@ NULL
   unname(value)
 }
 
-is_beyond <- function(x, index) is.na(resolve_elements(x, index)$positions[1])
-
-dropped <- function(fresh) {
-  if (length(fresh) == 1) {
-    return(base::drop(d_getArray(fresh)))
-  }
-  kept <- fresh@shape != 1
-  if (all(kept)) fresh else shaped(fresh, fresh@shape[kept], all_labels(fresh)[kept])
+is_beyond <- function(x, index) {
+  index <- on_host(index)
+  is.null(dim(index)) && is.na(resolve_subscript(list(index), length(x), names(x), FALSE)$positions)
 }
 
-setMethod("drop", "d_array", function(x) dropped(d_clone(x)))
+setMethod("drop", "d_array", function(x) .Call(C_drop_extents, x))
 
 #' @export
 `[<-.d_array` <- function(x, i, j, ..., value) {
-  subscripts <- subscripts_of(environment(), nargs() - 2)
-  value <- beside(value %||% logical(), x, "value")
-  result <- d_clone(x, widest_type(list(x, value)))
-  if (length(subscripts) > 1) {
-    positions <- rows_and_columns(x, resolve_axes(x, subscripts))
-  } else if (length(subscripts) == 0 || is.symbol(subscripts[[1]])) {
-    positions <- list(seq_len(length(x)), NULL)
-  } else {
-    result <- lengthened(result, subscripts[[1]])
-    positions <- list(resolve_elements(result, subscripts[[1]])$positions, NULL)
-  }
-  check_replacement(positions, value)
-  assign_last(result, positions[[1]], positions[[2]], value)
+  count <- nargs() - 2
+  .Call(
+    C_replace_part, x, count, if (missing(i)) whole else i, if (missing(j)) whole else j,
+    if (count > 2) later_subscripts(environment(), count), value
+  )
 }
 
 #' @export
@@ -94,75 +69,28 @@ setMethod("drop", "d_array", function(x) dropped(d_clone(x)))
   x
 }
 
-# As in base R, a subscript beyond the end makes a longer vector.
-lengthened <- function(fresh, index) {
-  refuse_option(
-    is.character(index) && is.null(dim(index)) && !all(index %in% names(fresh)), "Adding a name"
-  )
-  size <- if (type_of(index) == "logical") {
-    length(index)
-  } else if (is.numeric(index)) {
-    floor(max(index, 0, na.rm = TRUE))
-  }
-  coordinates <- length(dim(index)) == 2 && ncol(index) == length(dim(fresh))
-  if (!isTRUE(size > length(fresh)) || coordinates) {
-    return(fresh)
-  }
-  names <- if (!is.null(names(fresh))) c(names(fresh), character(size - length(fresh)))
-  shaped(gather(fresh, seq_len(size)), size, list(names))
-}
-
-check_replacement <- function(positions, value) {
-  count <- prod(vapply(Filter(Negate(is.null), positions), function(x) as.double(length(x)), 0))
-  if (length(value) == 1) {
-    return()
-  }
-  if (any(vapply(positions, anyNA, TRUE))) {
-    abort("argument", "A subscript may have missing values only if `value` is a single number.")
-  }
-  if (count > 0 && (length(value) == 0 || count %% length(value) != 0)) {
-    text <- "The {count} places to fill are not a multiple of the {length(value)} in `value`."
-    if (length(value) > 0 && is.null(positions[[2]])) warn(text) else abort("argument", text)
-  }
-}
-
-# Of several writes to one element only the last may run, since a GPU runs them in any order.
-assign_last <- function(fresh, rows, cols, value) {
-  repeats <- function(x) {
-    !is_device(x) && !isFALSE(is.unsorted(x, strictly = TRUE)) && anyDuplicated(x) > 0
-  }
-  if (repeats(rows) || repeats(cols)) {
-    last <- function(x) which(!duplicated(on_host(x) %||% 1, fromLast = TRUE))
-    taken <- outer(last(rows), (last(cols) - 1) * length(rows), `+`)
-    value <- gather(value, c(taken - 1) %% length(value) + 1)
-    rows <- on_host(rows)[last(rows)]
-    cols <- on_host(cols)[last(cols)]
-  }
-  .Call(C_scatter, fresh, core_axis(rows, fresh), core_axis(cols, fresh), value)
-}
-
-diagonal_run <- function(shape) run(1, min(shape), shape[1] + 1)
-
 diagonal_matrix <- function(x, rows, cols) {
   if (length(x) == 1 && is.null(c(rows, cols))) {
     return(beside(diag(d_getVector(x)), x))
   }
   rows <- check_count(rows %||% length(x), "nrow")
-  shape <- c(rows, check_count(cols %||% rows, "ncol"))
-  .Call(C_scatter, allocate_beside(x, shape, cleared = TRUE), diagonal_run(shape), NULL, x)
+  zeros <- .Call(C_allocate, c(rows, check_count(cols %||% rows, "ncol")), type_of(x), x, TRUE)
+  .Call(C_with_diagonal, zeros, x)
 }
 
 setMethod("diag", "d_array", function(x = 1, nrow, ncol, names = TRUE) {
   if (length(x@shape) == 1) {
     return(diagonal_matrix(x, if (!missing(nrow)) nrow, if (!missing(ncol)) ncol))
   }
-  shape <- matrix_shape(x)
   if (!missing(nrow) || !missing(ncol)) {
     abort("argument", "`nrow` and `ncol` cannot be given if `x` is a matrix.")
   }
-  labels <- lapply(all_labels(x), `[`, seq_len(min(shape)))
-  named <- check_flag(names) && identical(labels[[1]], labels[[2]])
-  shaped(.Call(C_gather, x, diagonal_run(shape), NULL), min(shape), labels[1][named])
+  result <- .Call(C_diagonal, x)
+  if (length(x@labels) == 0 || !check_flag(names)) {
+    return(result)
+  }
+  labels <- lapply(x@labels, `[`, seq_along(result))
+  shaped(result, result@shape, labels[1][identical(labels[[1]], labels[[2]])])
 })
 
 setMethod("diag<-", "d_array", function(x, value) {
@@ -173,5 +101,5 @@ setMethod("diag<-", "d_array", function(x, value) {
   if (!length(value) %in% c(1, min(x@shape))) {
     abort("argument", "`value` must have 1 or {min(x@shape)} elements, not {length(value)}.")
   }
-  .Call(C_scatter, d_clone(x, widest_type(list(x, value))), diagonal_run(x@shape), NULL, value)
+  .Call(C_with_diagonal, x, value)
 })

@@ -2,41 +2,17 @@
 
 type_of <- function(x) if (is_device(x)) .Call(C_element_type, x) else typeof(x)
 
-# From the narrowest.
-element_types <- c("logical", "integer", "float", "double")
-
 # `x` as a device object in the place of `like`. Real R values take its precision.
-beside <- function(x, like, name = "x") {
-  if (is_device(x)) {
-    return(x)
-  }
-  x <- as_plain_data(list(x), name)
-  type <- if (is.double(x) && type_of(like) == "float") "float" else typeof(x)
-  .Call(C_set_array, x, type, 0L, like)
-}
+beside <- function(x, like, name = "x") .Call(C_place_beside, x, like, name)
 
 # A list of operands as device objects in one place.
-together <- function(operands) {
-  devices <- Filter(is_device, operands)
-  like <- devices[[which.max(match(vapply(devices, type_of, ""), element_types))]]
-  lapply(operands, beside, like)
-}
-
-widest_type <- function(operands) {
-  element_types[max(match(vapply(operands, type_of, ""), element_types))]
-}
+together <- function(operands) .Call(C_place_together, operands)
 
 real_type <- function(x) if (type_of(x) == "float") "float" else "double"
 
-is_real <- function(x) type_of(x) %in% c("float", "double")
-
-as_real <- function(x) if (is_real(x)) x else d_clone(x, "double")
+as_logical <- function(x) if (.Call(C_element_type, x) == "logical") x else x != 0L
 
 on_host <- function(x) if (is_device(x)) d_getArray(x) else x
-
-allocate_beside <- function(like, shape, type = type_of(like), cleared = FALSE) {
-  .Call(C_allocate, as.double(shape), type, like, cleared)
-}
 
 # `fresh` must be a new object that nothing else holds.
 shaped <- function(fresh, shape, labels = list()) {
@@ -68,13 +44,6 @@ check_square <- function(x, name = deparse(substitute(x))) {
     abort("argument", "`{name}` must be square and not empty, but it is {shape[1]} x {shape[2]}.")
   }
   shape[1]
-}
-
-check_finite <- function(x, name = deparse(substitute(x))) {
-  if (!all(is.finite(x))) {
-    abort("argument", "`{name}` must have no infinite or missing values.")
-  }
-  x
 }
 
 refuse_option <- function(given, text) {

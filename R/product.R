@@ -21,56 +21,41 @@
 #' @exportMethod %*% crossprod tcrossprod outer kronecker
 NULL
 
-matrix_product <- function(x, y) {
-  result <- .Call(C_product, x, y, NULL)
-  with_product_names(result, margin_names(x, 1), margin_names(y, 2))
-}
-
-# One element of a matrix's dimnames, in a list.
-margin_names <- function(x, margin) {
-  labels <- dimnames(if (is.data.frame(x)) as.matrix(x) else x)
-  if (length(labels) == 2) labels[margin] else list(NULL)
-}
-
-with_product_names <- function(result, rows, cols) {
-  if (!is.null(rows[[1]]) || !is.null(cols[[1]])) {
-    attr(result, "labels") <- c(rows, cols)
-  }
-  result
-}
-
-set_binary_method("%*%", matrix_product)
-
-cross_product <- function(x, y, trans) {
-  margin <- if (trans == "T") 2 else 1
-  result <- .Call(C_cross_product, x, y, trans, NULL)
-  with_product_names(result, margin_names(x, margin), margin_names(y %||% x, margin))
-}
-
-set_binary_method("crossprod", function(x, y = NULL, ...) cross_product(x, y, "T"))
-set_binary_method("tcrossprod", function(x, y = NULL, ...) cross_product(x, y, "N"))
+set_binary_method("%*%", function(x, y) .Call(C_product, x, y))
+set_binary_method("crossprod", function(x, y = NULL, ...) .Call(C_cross_product, x, y, "T"))
+set_binary_method("tcrossprod", function(x, y = NULL, ...) .Call(C_cross_product, x, y, "N"))
 
 # nolint start: object_name_linter.
+
+# As in base R, "*" gives real numbers and the function `*` keeps integers.
+paired <- function(entry, operands, FUN) {
+  name <- operator_name(FUN)
+  if (!is.null(name)) .Call(entry, name, operands[[1]], operands[[2]], identical(FUN, "*"))
+}
+
 set_binary_method("outer", function(X, Y, FUN = "*", ...) {
-  name <- operator_name(match.fun(FUN))
   operands <- together(list(X, Y))
-  x <- c(operands[[1]], use.names = FALSE)
-  y <- c(operands[[2]], use.names = FALSE)
-  result <- if (is.null(name)) {
-    d_clone(beside(match.fun(FUN)(rep(x, length(y)), rep(y, each = length(x)), ...), x))
-  } else {
-    .Call(C_by_column, name, if (identical(FUN, "*")) as_real(x) else x, y)
+  x <- operands[[1]]
+  y <- operands[[2]]
+  result <- paired(C_outer, operands, FUN)
+  if (is.null(result)) {
+    down <- rep(c(x, use.names = FALSE), length(y))
+    across <- rep(c(y, use.names = FALSE), each = length(x))
+    result <- d_clone(beside(match.fun(FUN)(down, across, ...), x))
+  } else if (length(x@labels) + length(y@labels) == 0) {
+    return(result)
   }
-  shaped(
-    result, unlist(lapply(operands, methods::slot, "shape")),
-    unlist(lapply(unname(operands), all_labels), recursive = FALSE)
-  )
+  shaped(result, c(x@shape, y@shape), c(all_labels(x), all_labels(y)))
 })
 
 set_binary_method("kronecker", function(X, Y, FUN = "*", make.dimnames = FALSE, ...) {
-  operands <- lapply(together(list(X, Y)), as_column, "X")
-  x <- operands[[1]]
-  y <- operands[[2]]
+  operands <- together(list(X, Y))
+  result <- paired(C_kronecker, operands, FUN)
+  if (!is.null(result) && !check_flag(make.dimnames)) {
+    return(result)
+  }
+  x <- as_column(operands[[1]], "X")
+  y <- as_column(operands[[2]], "Y")
   slow <- lapply(1:2, function(k) rep(seq_len(x@shape[k]), each = y@shape[k]))
   fast <- lapply(1:2, function(k) rep(seq_len(y@shape[k]), x@shape[k]))
   labels <- if (check_flag(make.dimnames) && length(c(x@labels, y@labels)) > 0) {
@@ -79,8 +64,8 @@ set_binary_method("kronecker", function(X, Y, FUN = "*", make.dimnames = FALSE, 
       f = function(a, b, i, j) paste(a[i], b[j], sep = ":")
     )
   }
-  left <- gather(if (identical(FUN, "*")) as_real(x) else x, slow[[1]], slow[[2]])
-  result <- beside(match.fun(FUN)(left, gather(y, fast[[1]], fast[[2]]), ...), x)
+  spread <- function(x, places) x[places[[1]], places[[2]], drop = FALSE]
+  result <- result %||% d_clone(beside(match.fun(FUN)(spread(x, slow), spread(y, fast), ...), x))
   shape <- if (is.null(dim(X)) && is.null(dim(Y))) length(result) else lengths(slow)
   shaped(result, shape, unname(as.list(labels))[seq_along(shape)])
 })

@@ -12,25 +12,20 @@ methods::setOldClass("d_qr")
 #' @export
 qr.d_array <- function(x, tol = 1e-07, LAPACK = FALSE, ...) { # nolint: object_name_linter.
   refuse_option(check_flag(LAPACK), "`LAPACK = TRUE`")
-  x <- check_finite(as_column(x), "x")
-  parts <- .Call(C_householder, x)
-  found <- list(rank = as.integer(min(x@shape)), pivot = seq_len(ncol(x)))
-  r <- upper_rows(parts$qr, found$rank)
-  least <- 2 * check_number(tol) * head(sqrt(colSums(r^2)), found$rank)
-  if (!all(abs(diag(r)) > least)) {
-    found <- base::qr(d_getMatrix(r), tol)
+  parts <- .Call(C_householder, x, check_number(tol))
+  shape <- parts$qr@shape
+  found <- list(rank = as.integer(min(shape)), pivot = seq_len(shape[2]))
+  if (parts$doubtful) {
+    found <- base::qr(d_getMatrix(upper_rows(parts$qr, found$rank)), tol)
     if (is.unsorted(found$pivot)) {
-      parts <- .Call(C_householder, x[, found$pivot, drop = FALSE])
+      parts <- .Call(C_householder, x[, found$pivot, drop = FALSE], tol)
     }
   }
-  labels <- replace(all_labels(x), 2, list(colnames(x)[found$pivot]))
-  structure(
-    list(
-      qr = shaped(parts$qr, x@shape, labels), rank = found$rank, qraux = parts$qraux,
-      pivot = found$pivot, type = real_type(x)
-    ),
-    class = "d_qr"
+  result <- list(
+    qr = parts$qr, rank = found$rank, qraux = parts$qraux, pivot = found$pivot, type = real_type(x)
   )
+  class(result) <- "d_qr"
+  result
 }
 
 upper_rows <- function(x, count) {
@@ -64,10 +59,11 @@ setMethod("qr.coef", "d_qr", function(qr, y) {
   solved <- if (qr$rank > 0) backsolve(qr$qr, rotated, qr$rank) else head(rotated, 0)
   # Rows beyond the rank are NA.
   order <- order(qr$pivot)
-  shape <- c(length(order), NCOL(rotated))
+  rows <- replace(order, order > qr$rank, NA)
   kept <- seq_along(rotated@shape)
   labels <- list(colnames(qr$qr)[order], colnames(rotated))
-  in_type_of(qr, shaped(gather(solved, order, seq_len(shape[2])), shape[kept], labels[kept]))
+  result <- as_column(solved)[rows, , drop = FALSE]
+  in_type_of(qr, shaped(result, result@shape[kept], labels[kept]))
 })
 
 setMethod("qr.R", "d_qr", function(qr, complete = FALSE, ...) {

@@ -22,20 +22,18 @@
 #' @exportMethod rowSums colSums rowMeans colMeans which norm
 NULL
 
-# Positions in the enum of src/kernels/fold.h.
-totals <- c(sum = 1L, prod = 2L, min = 3L, max = 4L, count = 5L)
-
 # nolint start: object_name_linter.
 
-total_of <- function(name, x, na.rm = FALSE) .Call(C_fold_all, totals[[name]], x, na.rm)
+total_of <- function(name, x, na.rm = FALSE) .Call(C_fold_all, name, x, na.rm)
 
 #' @export
 Summary.d_array <- function(..., na.rm = FALSE) {
   name <- .Generic # nolint: object_usage_linter.
-  if (...length() == 1 && name == "sum" && .Call(C_element_type, ..1) == "double") {
-    return(total_of(name, ..1, check_flag(na.rm))) # the commonest call, kept short
+  if (...length() > 1) {
+    return(combined_summary(name, list(...), check_flag(na.rm)))
   }
-  combined_summary(name, list(...), check_flag(na.rm))
+  part <- partial_summary(name, ..1, na.rm)
+  if (length(part) == 1) part else do.call(name, list(part, na.rm = na.rm))
 }
 
 combined_summary <- function(name, operands, na.rm) {
@@ -51,74 +49,66 @@ combined_summary <- function(name, operands, na.rm) {
   do.call(name, c(parts, na.rm = na.rm))
 }
 
-# A few R values that have the same summary.
+# A few R values that have the same summary. One alone is the summary.
 partial_summary <- function(name, x, na.rm) {
-  if (name %in% c("any", "all")) {
-    return(partial_verdict(name, if (type_of(x) == "logical") x else x != 0L))
-  }
-  values <- vapply(
-    if (name == "range") c("min", "max") else name, total_of, 0, x, na.rm, USE.NAMES = FALSE
+  switch(name,
+    sum = .Call(C_fold_all, name, x, na.rm),
+    prod = product_of(x, na.rm),
+    range = c(partial_summary("min", x, na.rm), partial_summary("max", x, na.rm)),
+    any = ,
+    all = partial_verdict(name == "any", as_logical(x), na.rm),
+    partial_extreme(name, x, na.rm)
   )
-  if (name == "prod") {
-    return(values)
-  }
-  if (name != "sum" && is.infinite(values[1]) && total_of("count", x, TRUE) == 0) {
-    values <- numeric()
-  }
-  if (is_real(x)) values else as_integer_if_possible(values)
 }
 
-as_integer_if_possible <- function(x) {
-  if (any(abs(x) > .Machine$integer.max, na.rm = TRUE)) x else as.integer(x)
+partial_extreme <- function(name, x, na.rm) {
+  value <- .Call(C_fold_all, name, x, na.rm)
+  if (is.infinite(value) && total_of("count", x, TRUE) == 0) numeric() else value
 }
 
-partial_verdict <- function(name, flags) {
-  verdict <- total_of(if (name == "any") "max" else "min", flags, TRUE) > 0
-  c(verdict, if (verdict == (name == "all") && anyNA(flags)) NA)
+# `decisive` is the verdict that one element can bring about, whatever is missing.
+partial_verdict <- function(decisive, flags, na.rm) {
+  verdict <- .Call(C_fold_all, if (decisive) "max" else "min", flags, TRUE) > 0
+  if (verdict == decisive || check_flag(na.rm) || !anyNA(flags)) verdict else NA
+}
+
+# Products are taken in parts, which can overflow or underflow where base R's running product does
+# not. Between these sizes none has; beyond them base R takes over.
+is_moderate <- function(sizes) isTRUE(all(sizes > 1e-150 & sizes < 1e150))
+
+product_of <- function(x, na.rm) {
+  value <- total_of("prod", x, na.rm)
+  if (is_moderate(abs(value))) value else prod(d_getVector(x), na.rm = na.rm)
+}
+
+running_product <- function(x) {
+  result <- .Call(C_scan, "prod", x)
+  moderate <- length(x) == 0 || is_moderate(range(abs(result)))
+  if (moderate) result else beside(cumprod(d_getVector(x)), x)
 }
 
 #' @export
 mean.d_array <- function(x, trim = 0, na.rm = FALSE, ...) {
-  refuse_option(check_number(trim) > 0, "`trim`")
-  total_of("sum", x, check_flag(na.rm)) / if (na.rm) total_of("count", x, TRUE) else length(x)
+  if (!missing(trim)) {
+    refuse_option(check_number(trim) > 0, "`trim`")
+  }
+  total_of("sum", x, na.rm) / if (na.rm) total_of("count", x, TRUE) else prod(x@shape)
 }
 
 #' @export
 anyNA.d_array <- function(x, recursive = FALSE) total_of("count", x, TRUE) < length(x)
 
-running_total <- function(name, x) {
-  whole <- !is_real(x) && name != "cumprod"
-  result <- .Call(C_scan, totals[[substring(name, 4)]], x, if (whole) "integer" else real_type(x))
-  shaped(result, length(x), list(names(x)))
-}
-
-line_totals <- function(name, x, by_row, na.rm = FALSE, dims = 1) {
-  rank <- length(x@shape)
-  if (rank < 2) {
-    abort("argument", "`x` must be an array of at least two dimensions.")
-  }
-  leading <- seq_len(check_count(dims, min = 1, max = rank - 1))
-  kept <- if (by_row) leading else -leading
-  result <- .Call(C_fold_lines, totals[[name]], x, dims, by_row, check_flag(na.rm))
-  shaped(result, x@shape[kept], all_labels(x)[kept])
-}
-
-line_means <- function(x, by_row, na.rm, dims) {
-  sums <- line_totals("sum", x, by_row, na.rm, dims)
-  sums / if (na.rm) line_totals("count", x, by_row, TRUE, dims) else length(x) / length(sums)
-}
-
 setMethod("rowSums", "d_array", function(x, na.rm = FALSE, dims = 1, ...) {
-  line_totals("sum", x, TRUE, na.rm, dims)
+  .Call(C_fold_lines, x, TRUE, FALSE, na.rm, dims)
 })
 setMethod("colSums", "d_array", function(x, na.rm = FALSE, dims = 1, ...) {
-  line_totals("sum", x, FALSE, na.rm, dims)
+  .Call(C_fold_lines, x, FALSE, FALSE, na.rm, dims)
 })
 setMethod("rowMeans", "d_array", function(x, na.rm = FALSE, dims = 1, ...) {
-  line_means(x, TRUE, na.rm, dims)
+  .Call(C_fold_lines, x, TRUE, TRUE, na.rm, dims)
 })
 setMethod("colMeans", "d_array", function(x, na.rm = FALSE, dims = 1, ...) {
-  line_means(x, FALSE, na.rm, dims)
+  .Call(C_fold_lines, x, FALSE, TRUE, na.rm, dims)
 })
 
 setMethod("which", "d_array", function(x, arr.ind = FALSE, useNames = TRUE) {
@@ -128,28 +118,13 @@ setMethod("which", "d_array", function(x, arr.ind = FALSE, useNames = TRUE) {
   if (check_flag(arr.ind) || !is.null(names(x))) {
     return(beside(base::which(d_getArray(x), arr.ind, useNames), x))
   }
-  .Call(C_positions_of, x, FALSE)
+  .Call(C_true_positions, x)
 })
 
 # nolint end
 
-setMethod("norm", c("d_array", "missing"), function(x, type, ...) norm(x, "O"))
+setMethod("norm", c("d_array", "missing"), function(x, type, ...) .Call(C_norm, x, "O"))
 
 setMethod("norm", c("d_array", "character"), function(x, type, ...) {
-  if (length(x@shape) != 2) {
-    abort("argument", "`x` must be a matrix.")
-  }
-  kinds <- c("O", "1", "I", "F", "E", "M", "2")
-  kind <- kinds[match_choice(toupper(substr(type[1], 1, 1)), kinds, "type")]
-  if (length(x) == 0) {
-    return(0)
-  }
-  switch(EXPR = kind,
-    I = max(rowSums(abs(x))),
-    F = ,
-    E = d_nrm2(x),
-    M = max(abs(range(x)), 0),
-    `2` = if (anyNA(x)) NA_real_ else svd(x, 0, 0)$d[1],
-    max(colSums(abs(x)))
-  )
+  .Call(C_norm, x, type[1]) %||% if (anyNA(x)) NA_real_ else svd(x, 0, 0)$d[1]
 })

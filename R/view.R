@@ -40,7 +40,6 @@ check_range <- function(x, extent, name = deparse(substitute(x))) {
   x
 }
 
-# R knows that a compact range of integers is sorted, without expanding it.
 is_consecutive <- function(x) {
   n <- length(x)
   n == 0 || (is_whole(x) && x[n] - x[1] == n - 1 && !is.unsorted(x, strictly = TRUE))

@@ -2,10 +2,11 @@
 models <- new.env()
 source("gam-models.R", local = models)
 fitters <- list(bam = d_bam, gam = d_gam)
-invisible(d_bam(dist ~ s(speed), data = cars))
+first <- system.time(d_bam(dist ~ s(speed), data = cars))[["elapsed"]]
+message(sprintf("A first small fit, which loads mgcv and starts the back end: %.3g s", first))
 
 # The jobs are those of gam_job(). Rounding moves a fit, so the two results need only be close.
-gam_case <- function(name, rows, ours, theirs, target, tolerance = 5e-3) {
+gam_case <- function(name, rows, ours, theirs, target, tolerance = 5e-3, limit = 0) {
   job <- models$gam_job(ours, models$gam_model(name, rows), fitters, d_threads())
   timed <- models$time_gam_job(job)
   # Discrete bam is fastest with one BLAS thread, which can be chosen only when R starts. mgcv's
@@ -14,7 +15,9 @@ gam_case <- function(name, rows, ours, theirs, target, tolerance = 5e-3) {
   threads <- if (in_blas) c(d_threads(), 1) else c(1, d_threads())
   peer <- withr::with_envvar(
     c(OPENBLAS_NUM_THREADS = threads[1]),
-    read_peer("Rscript", c("peers/mgcv.R", theirs, name, rows, threads[2]))
+    utils::tail(
+      read_peer("Rscript", c("peers/mgcv.R", theirs, name, rows, threads[2], limit), limit), 1
+    )
   )
   message(sprintf(
     "%s %g %s: %.3g s against %.3g s. Peak back-end memory so far: %.0f MiB", name, rows, ours,
@@ -22,7 +25,8 @@ gam_case <- function(name, rows, ours, theirs, target, tolerance = 5e-3) {
   ))
   difference <- abs(timed$value / peer$checksum - 1)
   result_row(
-    paste(name, rows, ours), timed$seconds, peer$peer, peer$seconds, target, difference, tolerance
+    paste(name, rows, ours), timed$seconds, peer$peer, peer$seconds, target, difference,
+    if (is.na(peer$checksum)) NA else tolerance
   )
 }
 

@@ -45,9 +45,10 @@ result_row <- function(case, seconds, peer, peer_seconds, target, difference, to
 }
 
 # A peer prints lines of case, peer, seconds and the sum of its result's absolute values.
-read_peer <- function(command, arguments) {
-  lines <- system2(command, arguments, stdout = TRUE)
-  stopifnot(is.null(attr(lines, "status")))
+# After `limit` seconds it is stopped, and what it has printed stands.
+read_peer <- function(command, arguments, limit = 0) {
+  lines <- suppressWarnings(system2(command, arguments, stdout = TRUE, timeout = limit))
+  stopifnot(attr(lines, "status") == 124)
   utils::read.csv(
     text = lines, header = FALSE, col.names = c("case", "peer", "seconds", "checksum")
   )

@@ -24,14 +24,17 @@ const char* text_of(SEXP x) {
   return TYPEOF(x) == STRSXP && XLENGTH(x) == 1 ? CHAR(STRING_ELT(x, 0)) : "";
 }
 
+// -1 if it is not there.
+Index find_initial(const char* text, const char* letters) {
+  const char* found = std::strchr(letters, std::toupper(static_cast<unsigned char>(*text)));
+  return found == nullptr || *text == '\0' ? -1 : found - letters;
+}
+
 // The position of a one-letter flag, in either case, among `letters`.
 Index read_flag(SEXP x, const char* name, const char* letters, const char* expected) {
-  const char* text = text_of(x);
-  const char* found = std::strlen(text) == 1
-                          ? std::strchr(letters, std::toupper(static_cast<unsigned char>(*text)))
-                          : nullptr;
-  if (found == nullptr) fail_expecting(name, expected, x);
-  return found - letters;
+  const Index position = find_initial(text_of(x), letters);
+  if (position < 0 || text_of(x)[1] != '\0') fail_expecting(name, expected, x);
+  return position;
 }
 
 }  // namespace
@@ -39,6 +42,42 @@ Index read_flag(SEXP x, const char* name, const char* letters, const char* expec
 void fail_expecting(const char* name, const char* expected, SEXP found) {
   fail(Fault::argument, "`", name, "` must be ", expected, ", not ",
        Rcpp::as<std::string>(call_r("describe_boxed", Rcpp::List::create(found))), ".");
+}
+
+Index read_count(SEXP x, const char* name, Index least, Index most) {
+  const Index value = is_whole(x) ? static_cast<Index>(Rf_asReal(x)) : least - 1;
+  if (value >= least && value <= most) return value;
+  fail_expecting(name, join("a whole number from ", least, " to ", most).c_str(), x);
+}
+
+Index read_word(SEXP x, const char* name, std::initializer_list<const char*> words) {
+  const char* text = text_of(x);
+  std::string expected;
+  for (const auto* word = words.begin(); word != words.end(); ++word) {
+    if (std::strcmp(text, *word) == 0) return word - words.begin();
+  }
+  for (const auto* word = words.begin(); word != words.end(); ++word) {
+    expected += join(word == words.begin()     ? ""
+                     : word + 1 == words.end() ? " or "
+                                               : ", ",
+                     '"', *word, '"');
+  }
+  fail_expecting(name, expected.c_str(), x);
+}
+
+Index read_initial(SEXP x, const char* name, const char* letters) {
+  const Index position = find_initial(text_of(x), letters);
+  if (position < 0)
+    fail_expecting(name, join("a string that starts with one of ", letters).c_str(), x);
+  return position;
+}
+
+template <>
+bool read_argument(SEXP x, const char* name) {
+  if (TYPEOF(x) != LGLSXP || XLENGTH(x) != 1 || LOGICAL_ELT(x, 0) == NA_LOGICAL) {
+    fail_expecting(name, "TRUE or FALSE", x);
+  }
+  return LOGICAL_ELT(x, 0) == TRUE;
 }
 
 template <>
@@ -96,11 +135,7 @@ Rotation read_argument(SEXP x, const char* name) {
 
 template <>
 DataType read_argument(SEXP x, const char* name) {
-  for (const DataType type :
-       {DataType::float64, DataType::float32, DataType::integer, DataType::logical}) {
-    if (std::strcmp(text_of(x), type_name(type)) == 0) return type;
-  }
-  fail_expecting(name, R"("double", "float", "integer" or "logical")", x);
+  return static_cast<DataType>(1 + read_word(x, name, {"double", "float", "integer", "logical"}));
 }
 
 }  // namespace gpublas::bindings

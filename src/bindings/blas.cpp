@@ -1,7 +1,6 @@
-// The BLAS routines and R's operators, with the names that R gives their arguments.
+// The BLAS routines, with the names that R gives their arguments.
 #include "bindings/routine.h"
 #include "blas/routines.h"
-#include "dense/product.h"
 
 namespace gpublas::bindings {
 namespace {
@@ -60,10 +59,6 @@ constexpr Packing kPacked = Packing::packed;
                                                         "side", "diag"),
     Strict<blas::geam>::add("geam", "a", "b", "c", "alpha", "beta", "transa", "transb"),
     Strict<blas::dgmm>::add("dgmm", "a", "x", "c", "side", "incx"),
-    Strict<blas::gram>::add("gram", "x", "y", "w", "result"),
-    Routine<dense::product, Mixing::promote>::add("product", "x", "y", "result"),
-    Routine<dense::cross_product, Mixing::promote>::add("cross_product", "x", "y", "trans",
-                                                        "result"),
 };
 
 }  // namespace

@@ -17,19 +17,12 @@ Backend& backend_beside(SEXP x) {
   return x == R_NilValue ? current_backend() : device_object(x).backend();
 }
 
-// `rank` is 1 for a vector, 2 for a matrix and 0 for as many dimensions as there are.
+// `rank` is as in upload_object().
 void check_rank(int rank, int found) {
   if (rank == 2 && found > 2) {
     fail(Fault::argument, "`x` must be a matrix or a vector, not an array of ", found,
          " dimensions.");
   }
-}
-
-// The labels of a vector that becomes `columns` (0 or 1) wide.
-SEXP vector_labels(SEXP names, int columns) {
-  SEXP labels = Rf_allocVector(VECSXP, names == R_NilValue ? 0 : 1 + columns);
-  if (names != R_NilValue) SET_VECTOR_ELT(labels, 0, names);
-  return labels;
 }
 
 // The new object goes where the device object `beside` is, unless that is NULL.
@@ -40,21 +33,8 @@ SEXP set_array(SEXP x, SEXP type_argument, SEXP rank_argument, SEXP beside) {
       is_real(type) && !is_handle(x)
           ? plain_data(x, "x")
           : static_cast<SEXP>(call_r("as_storable", Rcpp::List::create(x), type_argument)));
-  SEXP dim = Rf_getAttrib(data, R_DimSymbol);
-  check_rank(rank, Rf_length(dim));
-  Array array = upload(data, backend_beside(beside), type);
-  if (rank != 1 && array.rank > 1) {
-    const Rcpp::Shield<SEXP> shape(Rf_allocVector(REALSXP, array.rank));
-    std::copy_n(INTEGER(dim), array.rank, REAL(shape));
-    SEXP dimnames = Rf_getAttrib(data, R_DimNamesSymbol);
-    return make_handle(
-        array, shape,
-        Rcpp::Shield<SEXP>(dimnames == R_NilValue ? vector_labels(dimnames, 0) : dimnames));
-  }
-  array = {
-      array.storage, type, std::max(rank, 1), array.size(), 1, 0, std::max<Index>(array.size(), 1)};
-  return make_handle(
-      array, Rcpp::Shield<SEXP>(vector_labels(Rf_getAttrib(data, R_NamesSymbol), array.rank - 1)));
+  check_rank(rank, Rf_length(Rf_getAttrib(data, R_DimSymbol)));
+  return upload_object(data, backend_beside(beside), type, rank);
 }
 GPUBLAS_ENTRY(set_array);
 

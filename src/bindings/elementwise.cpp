@@ -2,7 +2,7 @@
 #include <cstring>
 #include <variant>
 
-#include "bindings/handle.h"
+#include "bindings/object.h"
 #include "bindings/routine.h"
 #include "core/error.h"
 #include "dense/cells.h"
@@ -17,9 +17,11 @@ using kernels::Costly;
 
 enum class Gives { same, real, logical };  // `same` is integer where no operand is real
 
+using Code = std::variant<Cheap, Costly>;
+
 struct Function {
   const char* name;
-  std::variant<Cheap, Costly> code;
+  Code code;
   Gives gives;
 };
 
@@ -94,7 +96,7 @@ const std::initializer_list<Function> kFunctions{
 const Function& find_function(SEXP name) {
   const char* text = CHAR(Rf_asChar(name));
   for (const Function& function : kFunctions) {
-    if (std::strcmp(function.name, text) == 0) return function;
+    if (*function.name == *text && std::strcmp(function.name, text) == 0) return function;
   }
   fail(Fault::unsupported, "`", text, "` is not supported for device objects.");
 }
@@ -121,24 +123,45 @@ class Call {
         y{second, placement_.consider(second, "y")} {}
 
   Array run(const Array& shape, const Cells& left, const Cells& right) const {
-    const bool whole = function_.gives == Gives::same && !x.is_real() && !y.is_real();
-    const DataType type = function_.gives == Gives::logical ? DataType::logical
-                          : whole                           ? DataType::integer
-                                                            : placement_.precision();
-    Array result = Array::allocate(placement_.backend(), type, shape.rank, shape.rows, shape.cols);
-    const bool flat =
-        left.across == left.down * shape.rows && right.across == right.down * shape.rows;
-    std::visit(
-        [&](auto code) {
-          result.backend().for_each(
-              flat ? result.size() : result.rows, flat ? 1 : result.cols,
-              kernels::Elementwise<decltype(code)>{code, left, right, dense::cells_of(result)});
-        },
-        function_.code);
+    Array result = allocate(shape.rank, shape.rows, shape.cols);
+    const auto is_flat = [&](const Cells& cells) {
+      return shape.cols == 1 || cells.across == cells.down * shape.rows;
+    };
+    const bool flat = is_flat(left) && is_flat(right);
+    const auto start = [&](auto code, const Cells& second) {
+      result.backend().for_each(
+          flat ? result.size() : result.rows, flat ? 1 : result.cols,
+          kernels::Elementwise<decltype(code)>{code, left, second, dense::cells_of(result)});
+    };
+    if (function_.code == Code(Costly::power) && !y.array && right.constant == 2) {
+      start(Cheap::square, right);
+    } else {
+      std::visit([&](auto code) { start(code, right); }, function_.code);
+    }
+    return result;
+  }
+
+  // Every element of a with every element of b, laid out as their Kronecker product.
+  std::optional<Array> pair(const Array& a, const Array& b, bool real) const {
+    const Cheap* code = std::get_if<Cheap>(&function_.code);
+    if (code == nullptr) return {};
+    Array result =
+        allocate(2, checked_product(a.rows, b.rows), checked_product(a.cols, b.cols), real);
+    result.backend().for_each(result.rows, a.cols * ceil_div(b.cols, kernels::Kronecker::kRun),
+                              kernels::Kronecker{*code, dense::cells_of(a), dense::cells_of(b),
+                                                 b.rows, b.cols, dense::cells_of(result)});
     return result;
   }
 
  private:
+  Array allocate(int rank, Index rows, Index cols, bool real = false) const {
+    const bool whole = function_.gives == Gives::same && !real && !x.is_real() && !y.is_real();
+    const DataType type = function_.gives == Gives::logical ? DataType::logical
+                          : whole                           ? DataType::integer
+                                                            : placement_.precision();
+    return Array::allocate(placement_.backend(), type, rank, rows, cols);
+  }
+
   const Function& function_;
   Placement placement_{Mixing::promote};
 
@@ -175,7 +198,7 @@ Rcpp::RObject as_argument(SEXP x, SEXP other) {
   const bool bare = numbers && XLENGTH(x) == 1 && Rf_isObject(x) == FALSE &&
                     Rf_isArray(x) == FALSE && Rf_getAttrib(x, R_NamesSymbol) == R_NilValue;
   return bare || is_handle(x) ? Rcpp::RObject(x)
-                              : call_r("boxed_operand", Rcpp::List::create(x), other);
+                              : beside(x, device_object(other), "operand").handle;
 }
 
 SEXP elementwise(SEXP name, SEXP e1, SEXP e2) {
@@ -183,9 +206,10 @@ SEXP elementwise(SEXP name, SEXP e1, SEXP e2) {
   const Rcpp::RObject second = as_argument(e2, e1);
   const Call call(name, first, second);
   const Argument& lead = leading(call.x, call.y);
-  const Array shape = device_object(lead.given);
+  const Array shape = lead.array.value_or(Array());
+  if (!lead.array) fail_expecting("x", "a device object", e1);
   const Index shorter = std::min(call.x.size(), call.y.size());
-  if (shorter > 0 && shape.size() % shorter != 0) call_r("warn_of_recycling");
+  if (shorter > 0 && shape.size() % shorter != 0) warn_of_recycling();
   const auto names_result = [&](const Argument& a) {
     return a.has_labels() && a.has_dim() == lead.has_dim() && a.size() == lead.size();
   };
@@ -196,20 +220,43 @@ SEXP elementwise(SEXP name, SEXP e1, SEXP e2) {
 }
 GPUBLAS_ENTRY(elementwise);
 
-// A matrix with a column for each element of `second`, which is combined with the same column of
-// the matrix `first`, or with all of the vector `first`.
-SEXP by_column(SEXP name, SEXP first, SEXP second) {
-  const Call call(name, first, second);
-  const Array x = device_object(first);
-  const Array y = dense::flattened(device_object(second, "y"));
-  if (x.cols != 1 && x.cols != y.rows)
-    fail(Fault::argument, "`y` must have a value for each column.");
-  Cells along = dense::cells_of(y).transposed();
-  along.down = 0;
-  return make_handle(
-      call.run({{}, x.type, 2, x.rows, y.rows}, dense::recycled(x, x.rows, y.rows), along));
+// Combines each column of a matrix with its own value.
+SEXP by_column(SEXP name, SEXP matrix, SEXP values) {
+  const Object x(matrix);
+  const Object each = beside(values, x.array, "STATS");
+  const Array y = dense::flattened(each.array);
+  if (x.array.cols != y.rows) fail(Fault::argument, "`STATS` must have a value for each column.");
+  return x.with_values(
+      Call(name, matrix, each.handle).run(x.array, dense::cells_of(x.array), dense::along_rows(y)));
 }
 GPUBLAS_ENTRY(by_column);
+
+// These two give NULL for a function that has no such kernel. They leave the names to R.
+
+SEXP outer(SEXP name, SEXP first, SEXP second, SEXP real) {
+  const Object x(first);
+  const Object y(second);
+  const std::optional<Array> values =
+      Call(name, first, second)
+          .pair(dense::flattened(x.array), dense::reshaped(y.array, 2, 1, y.array.size()),
+                Rf_asLogical(real) == TRUE);
+  Outline outline;
+  for (const Object* operand : {&x, &y}) {
+    for (int k = 0; k < operand->array.rank; ++k) outline.add(operand->extent(k));
+  }
+  return values ? outline.holding(*values) : R_NilValue;
+}
+GPUBLAS_ENTRY(outer);
+
+SEXP kronecker(SEXP name, SEXP first, SEXP second, SEXP real) {
+  const Array x = blas::Input(device_object(first), "X").matrix().array;
+  const Array y = blas::Input(device_object(second), "Y").matrix().array;
+  std::optional<Array> values = Call(name, first, second).pair(x, y, Rf_asLogical(real) == TRUE);
+  if (!values) return R_NilValue;
+  values->rank = std::max(x.rank, y.rank);
+  return make_handle(*values);
+}
+GPUBLAS_ENTRY(kronecker);
 
 }  // namespace
 }  // namespace gpublas::bindings

@@ -35,7 +35,7 @@ SEXP run(const std::function<SEXP()>& body) {
     const std::string warning = take_fallback_warning();
     if (warning.empty()) return result;
     const Rcpp::Shield<SEXP> kept(result);
-    call_r("warn_of_fallback", warning);
+    warn("A GPU is visible but cannot be used, so gpublas runs on the CPU. " + warning);
     return result;
   } catch (const Error& error) {
     signal(error.fault(), error.what());
@@ -51,6 +51,12 @@ SEXP guarded(const std::function<SEXP()>& body) {
   BEGIN_RCPP
   return run(body);
   END_RCPP
+}
+
+void warn(const std::string& message) { call_r("warn_from_core", message); }
+
+void warn_of_recycling() {
+  warn("The longer operand's length is not a multiple of the shorter one's.");
 }
 
 SEXP allocate_vector(SEXPTYPE type, Index length) {

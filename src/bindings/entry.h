@@ -3,6 +3,7 @@
 
 #include <Rcpp/Lightest>
 #include <functional>
+#include <string>
 
 #include "core/types.h"
 
@@ -17,6 +18,9 @@ template <typename... Arguments>
 Rcpp::RObject call_r(const char* name, const Arguments&... arguments) {
   return Rcpp::Function(name, Rcpp::Environment::namespace_env("gpublas"))(arguments...);
 }
+
+void warn(const std::string& message);
+void warn_of_recycling();
 
 // Unlike Rf_allocVector(), this unwinds the C++ stack if R has no memory left.
 SEXP allocate_vector(SEXPTYPE type, Index length);

@@ -1,10 +1,8 @@
-// Transposes, factorisations and batches. R/factorise.R and R/batch.R have checked the shapes.
+// Factorisations. R/factorise.R has checked that matrices are square where they must be.
 #include "dense/factorise.h"
 
-#include "bindings/handle.h"
-#include "bindings/routine.h"
+#include "bindings/object.h"
 #include "core/error.h"
-#include "dense/batch.h"
 
 namespace gpublas::bindings {
 namespace {
@@ -15,16 +13,12 @@ using Rcpp::Named;
 
 Rcpp::RObject held(const Array& x) { return make_handle(x); }
 
-// Checks that two device objects are in one place, and returns the precision that they share.
-DataType shared_precision(SEXP a, SEXP b) {
-  Placement placement(Mixing::promote);
-  placement.consider(a, "a");
-  placement.consider(b, "b");
-  return placement.precision();
-}
+Array as_matrix(const Array& x, const char* name) { return blas::Input(x, name).matrix().array; }
 
-SEXP transpose(SEXP x) { return make_handle(dense::transposed(device_object(x))); }
-GPUBLAS_ENTRY(transpose);
+Array leading_square(const Array& x, const char* name, SEXP size, const char* size_name) {
+  const Index order = read_count(size, size_name, 1, std::min(as_matrix(x, name).rows, x.cols));
+  return x.block(0, 0, order, order);
+}
 
 SEXP upper_triangle(SEXP x) {
   const Array array = device_object(x);
@@ -32,16 +26,49 @@ SEXP upper_triangle(SEXP x) {
 }
 GPUBLAS_ENTRY(upper_triangle);
 
-SEXP cholesky(SEXP x) { return make_handle(dense::cholesky(device_object(x)), labels_of(x)); }
+SEXP cholesky(SEXP given) {
+  const Object x(given);
+  return Outline().add(x, 0).add(x.array.cols, x.margin(1)).holding(dense::cholesky(x.array));
+}
 GPUBLAS_ENTRY(cholesky);
 
-SEXP cholesky_inverse(SEXP x) { return make_handle(dense::cholesky_inverse(device_object(x))); }
+SEXP cholesky_inverse(SEXP x, SEXP size) {
+  return make_handle(dense::cholesky_inverse(leading_square(device_object(x), "x", size, "size")));
+}
 GPUBLAS_ENTRY(cholesky_inverse);
 
-SEXP solve(SEXP a, SEXP b, SEXP tolerance, SEXP labels) {
-  shared_precision(a, b);
-  return make_handle(
-      dense::solve(device_object(a, "a"), device_object(b, "b"), as<double>(tolerance)), labels);
+SEXP triangular_solve(SEXP r, SEXP x, SEXP k, SEXP upper, SEXP transpose) {
+  const std::vector<Object> both = together({{r, "r"}, {x, "x"}});
+  const Array a = leading_square(both[0].array, "r", k, "k");
+  const Array b = as_matrix(both[1].array, "x");
+  if (b.rows < a.rows) fail(Fault::argument, "`x` must have at least ", a.rows, " rows.");
+  Array solution = dense::triangular_solve(
+      a, read_argument<bool>(upper, "upper.tri") ? Uplo::upper : Uplo::lower,
+      read_argument<bool>(transpose, "transpose") ? Trans::yes : Trans::no,
+      b.block(0, 0, a.rows, b.cols), real_type(wider(a.type, b.type)));
+  solution.rank = b.rank;
+  return make_handle(solution);
+}
+GPUBLAS_ENTRY(triangular_solve);
+
+// The inverse, if `right` is NULL.
+SEXP solve(SEXP left, SEXP right, SEXP tolerance) {
+  const Object a(left, "a");
+  const Index order = a.array.rows;
+  Outline outline;
+  outline.add(order, {a.margin(1).names});
+  if (right == R_NilValue) {
+    return outline.add(order, {a.array.rank == 2 ? a.margin(0).names : Rcpp::RObject()})
+        .holding(dense::solve(a.array, dense::identity(a.array.backend(), order),
+                              as<double>(tolerance), real_type(a.array.type)));
+  }
+  const Object b = beside(right, a.array, "b");
+  if (as_matrix(b.array, "b").rows != order) {
+    fail(Fault::argument, "`b` must have the ", order, " rows of `a`, not ", b.array.rows, ".");
+  }
+  if (b.array.rank == 2) outline.add(b.array.cols, {b.margin(1).names});
+  return outline.holding(dense::solve(a.array, b.array, as<double>(tolerance),
+                                      real_type(wider(a.array.type, b.array.type))));
 }
 GPUBLAS_ENTRY(solve);
 
@@ -51,16 +78,19 @@ SEXP determinant(SEXP x) {
 }
 GPUBLAS_ENTRY(determinant);
 
-SEXP householder(SEXP x) {
-  const dense::Reflectors q = dense::householder(device_object(x));
-  return List::create(Named("qr") = held(q.vectors), Named("qraux") = held(q.scales));
+SEXP householder(SEXP given, SEXP tolerance) {
+  const Object x(given);
+  const auto [q, doubtful] = dense::householder(as_matrix(x.array, "x"), as<double>(tolerance));
+  const Rcpp::RObject vectors =
+      Outline().add(x, 0).add(x.array.cols, x.margin(1)).holding(q.vectors);
+  return List::create(Named("qr") = vectors, Named("qraux") = held(q.scales),
+                      Named("doubtful") = doubtful);
 }
 GPUBLAS_ENTRY(householder);
 
 // Users hold the parts of a factorisation, and may have changed them.
 SEXP reflect(SEXP vectors, SEXP scales, SEXP count_argument, SEXP trans, SEXP y) {
-  shared_precision(vectors, y);
-  shared_precision(vectors, scales);
+  together({{vectors, "qr"}, {scales, "qr"}, {y, "y"}});
   const dense::Reflectors q{device_object(vectors, "qr"), device_object(scales, "qr")};
   const auto count = read_argument<Index>(count_argument, "qr$rank");
   const Array operand = device_object(y, "y");
@@ -91,32 +121,6 @@ SEXP svd(SEXP x, SEXP vectors) {
   return write_spectrum(dense::svd(device_object(x), read_choice<dense::Vectors>(vectors)));
 }
 GPUBLAS_ENTRY(svd);
-
-Index extent(SEXP shape, int k) { return static_cast<Index>(REAL(shape)[k]); }
-
-SEXP batch_product(SEXP a, SEXP b, SEXP shape, SEXP labels) {
-  return make_handle(
-      dense::batch_product(device_object(a, "a"), device_object(b, "b"), extent(shape, 1),
-                           extent(shape, 2), shared_precision(a, b)),
-      shape, labels);
-}
-GPUBLAS_ENTRY(batch_product);
-
-SEXP batch_cholesky(SEXP a) {
-  const Array array = device_object(a, "a");
-  return make_handle(dense::batch_cholesky(array, extent(shape_of(a), 2)), shape_of(a),
-                     labels_of(a));
-}
-GPUBLAS_ENTRY(batch_cholesky);
-
-SEXP batch_solve(SEXP a, SEXP b, SEXP tolerance, SEXP labels) {
-  shared_precision(a, b);
-  const Array left = device_object(a, "a");
-  return make_handle(dense::batch_solve(left, device_object(b, "b"), extent(shape_of(a), 2),
-                                        as<double>(tolerance)),
-                     shape_of(b), labels);
-}
-GPUBLAS_ENTRY(batch_solve);
 
 }  // namespace
 }  // namespace gpublas::bindings

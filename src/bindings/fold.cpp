@@ -1,49 +1,134 @@
-// Reductions and running totals.
+// Reductions, running totals and statistics.
 #include "dense/fold.h"
 
-#include "bindings/arguments.h"
-#include "bindings/handle.h"
+#include <climits>
+
+#include "bindings/host_data.h"
+#include "bindings/object.h"
+#include "core/error.h"
 #include "dense/cells.h"
+#include "dense/statistics.h"
 
 namespace gpublas::bindings {
 namespace {
 
-using Rcpp::as;
+using kernels::Total;
 
-SEXP fold_all(SEXP total, SEXP x, SEXP skips_missing) {
-  return Rf_ScalarReal(dense::only_value(dense::fold(read_choice<kernels::Total>(total),
-                                                     dense::flattened(device_object(x)), Trans::no,
-                                                     as<bool>(skips_missing))));
+// In the order of the enum.
+Total read_total(SEXP name) {
+  return static_cast<Total>(read_word(name, "total", {"sum", "prod", "min", "max", "count"}));
+}
+
+// An integer where the elements are whole and the total fits.
+SEXP fold_all(SEXP name, SEXP given, SEXP skips_missing) {
+  const Total total = read_total(name);
+  const Array x = device_object(given);
+  const double value = dense::total_of(total, x, read_argument<bool>(skips_missing, "na.rm"));
+  if (is_real(x.type) || total == Total::product || std::fabs(value) > INT_MAX) {
+    return Rf_ScalarReal(value);
+  }
+  return Rf_ScalarInteger(kernels::convert<int>(value));
 }
 GPUBLAS_ENTRY(fold_all);
 
 // x counts as a matrix whose rows are its first `dims` dimensions.
-SEXP fold_lines(SEXP total, SEXP x, SEXP dims, SEXP by_row, SEXP skips_missing) {
-  Array array = device_object(x);
+SEXP fold_lines(SEXP given, SEXP by_row_argument, SEXP mean, SEXP skips_missing, SEXP dims) {
+  const Object x(given);
+  const int rank = x.array.rank;
+  if (rank < 2) fail(Fault::argument, "`x` must be an array of at least two dimensions.");
+  const Index leading = read_count(dims, "dims", 1, rank - 1);
+  const bool by_row = Rf_asLogical(by_row_argument) == TRUE;
   Index rows = 1;
   Index cols = 1;
-  for (int k = 0; k < array.rank; ++k) {
-    (k < as<int>(dims) ? rows : cols) *= static_cast<Index>(REAL(shape_of(x))[k]);
+  Outline outline;
+  for (int k = 0; k < rank; ++k) {
+    (k < leading ? rows : cols) *= x.extent(k);
+    if ((k < leading) == by_row) outline.add(x, k);
   }
-  if (rows != array.rows || cols != array.cols) array = dense::reshaped(array, 2, rows, cols);
-  const Array totals =
-      dense::fold(read_choice<kernels::Total>(total), array,
-                  as<bool>(by_row) ? Trans::yes : Trans::no, as<bool>(skips_missing));
-  return make_handle(array.type == DataType::float32 ? dense::clone(totals, array.type) : totals);
+  const Array lines = leading == 1 ? x.array : dense::reshaped(x.array, 2, rows, cols);
+  const Trans trans = by_row ? Trans::yes : Trans::no;
+  const bool skips = read_argument<bool>(skips_missing, "na.rm");
+  const Array totals = Rf_asLogical(mean) == TRUE ? dense::means(lines, trans, skips)
+                                                  : dense::fold(Total::sum, lines, trans, skips);
+  return outline.holding(dense::with_type(totals, real_type(x.array.type)));
 }
 GPUBLAS_ENTRY(fold_lines);
 
-SEXP scan(SEXP total, SEXP x, SEXP type) {
-  return make_handle(dense::scan(read_choice<kernels::Total>(total), device_object(x),
-                                 read_argument<DataType>(type, "type")));
+SEXP scan(SEXP name, SEXP given) {
+  const Object x(given);
+  const Total total = read_total(name);
+  const bool whole = !is_real(x.array.type) && total != Total::product;
+  const DataType type = whole ? DataType::integer : real_type(x.array.type);
+  return Outline().add(x.array.size(), {x.names()}).holding(dense::scan(total, x.array, type));
 }
 GPUBLAS_ENTRY(scan);
 
 // R has checked that `mask` is logical.
-SEXP positions_of(SEXP mask, SEXP keeps_missing) {
-  return make_handle(dense::positions_of(device_object(mask), as<bool>(keeps_missing)));
+SEXP true_positions(SEXP mask) {
+  return make_handle(dense::positions_of(device_object(mask), false));
 }
-GPUBLAS_ENTRY(positions_of);
+GPUBLAS_ENTRY(true_positions);
+
+// NULL for the spectral norm.
+SEXP norm(SEXP given, SEXP type) {
+  using dense::Norm;
+  const Array x = device_object(given);
+  if (x.rank != 2) fail(Fault::argument, "`x` must be a matrix.");
+  constexpr std::array kKinds{Norm::columns,   Norm::columns,   Norm::rows,
+                              Norm::frobenius, Norm::frobenius, Norm::largest};
+  const Index kind = read_initial(type, "type", "O1IFEM2");
+  if (kind == length(kKinds)) return x.size() == 0 ? Rf_ScalarReal(0) : R_NilValue;
+  return Rf_ScalarReal(dense::norm(kKinds[kind], x));
+}
+GPUBLAS_ENTRY(norm);
+
+// Each of `center` and `scale` is TRUE, FALSE, or a value for each column.
+SEXP standardise(SEXP given, SEXP center, SEXP scale) {
+  const Object x(given);
+  const Array matrix = blas::Input(x.array, "x").matrix().array;
+  const auto read = [&](SEXP values, const char* name, double neutral) -> std::optional<Array> {
+    if (TYPEOF(values) == LGLSXP && read_argument<bool>(values, name)) return {};
+    Rcpp::RObject each(values);
+    if (TYPEOF(values) == LGLSXP) each = Rcpp::NumericVector(matrix.cols, neutral);
+    const Array found = dense::flattened(beside(each, matrix, name).array);
+    if (found.rows == matrix.cols) return found;
+    fail(Fault::argument, "`", name, "` must have a value for each of the ", matrix.cols,
+         " columns of `x`.");
+  };
+  const std::optional<Array> centres = read(center, "center", 0);
+  const dense::Standardised parts = dense::standardise(matrix, centres, read(scale, "scale", 1));
+  Rcpp::RObject result = Outline().add(x, 0).add(matrix.cols, x.margin(1)).holding(parts.values);
+  const auto record = [&](const char* attribute, SEXP values, const Array& used) {
+    if (TYPEOF(values) == LGLSXP && Rf_asLogical(values) == FALSE) return;
+    const bool on_device = TYPEOF(values) == LGLSXP || is_handle(values);
+    Rcpp::RObject kept = on_device ? download(used) : values;
+    if (on_device) {
+      kept.attr("names") = is_handle(values) ? Object(values).names() : x.margin(1).names;
+    }
+    result.attr(attribute) = kept;
+  };
+  record("scaled:center", center, parts.centres);
+  record("scaled:scale", scale, parts.spreads);
+  return result;
+}
+GPUBLAS_ENTRY(standardise);
+
+// `operands` are one or two matrices or vectors with the same number of rows.
+SEXP association(SEXP operands, SEXP correlate) {
+  const std::vector<Object> objects = together(operands);
+  const Array& x = objects.front().array;
+  const Array& y = objects.back().array;
+  const dense::Association found =
+      dense::association(x, objects.size() > 1 ? std::optional(y) : std::nullopt,
+                         Rf_asLogical(correlate) == TRUE, real_type(wider(x.type, y.type)));
+  if (found.has_constant) warn("The standard deviation is zero.");
+  if (x.rank == 1 && y.rank == 1) return download(found.values);
+  return Outline()
+      .add(x.cols, {objects.front().margin(1).names})
+      .add(y.cols, {objects.back().margin(1).names})
+      .holding(found.values);
+}
+GPUBLAS_ENTRY(association);
 
 }  // namespace
 }  // namespace gpublas::bindings

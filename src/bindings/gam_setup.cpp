@@ -1,9 +1,11 @@
 // What the set-up of a GAM in R needs from the core.
+#include "backend/select.h"
 #include "bindings/gam_model.h"
 #include "bindings/host_data.h"
 #include "gam/basis_totals.h"
 #include "gam/column_summary.h"
 #include "gam/spline.h"
+#include "kernels/catalogue.h"
 
 namespace gpublas::bindings {
 namespace {
@@ -68,6 +70,23 @@ SEXP column_extremes(SEXP x) {
                                      Named("missing") = static_cast<double>(found.missing));
 }
 GPUBLAS_ENTRY(column_extremes);
+
+// Of at least two doubles.
+SEXP column_moments(SEXP x) {
+  const auto [mean, variance] = gam::mean_and_variance({doubles(x, XLENGTH(x)), XLENGTH(x), 1});
+  return Rcpp::NumericVector::create(Named("mean") = mean, Named("variance") = variance);
+}
+GPUBLAS_ENTRY(column_moments);
+
+// As rep(), but on all threads and in huge pages: most of the time goes to page faults.
+SEXP constant_column(SEXP value, SEXP count) {
+  Rcpp::NumericVector column = fresh_doubles(static_cast<Index>(as<double>(count)));
+  cpu_backend().for_each(
+      column.size(), 1,
+      kernels::Fill<double>{{column.begin(), column.size(), 1, column.size()}, as<double>(value)});
+  return column;
+}
+GPUBLAS_ENTRY(constant_column);
 
 SEXP order_statistic(SEXP x, SEXP rank, SEXP present) {
   return Rf_ScalarReal(with_column(x, [&](auto column) {

@@ -19,9 +19,15 @@ struct Symbols {
   std::array<SEXP, 3> classes{class_name("d_vector"), class_name("d_matrix"),
                               class_name("d_array")};
 
+  SEXP empty = kept(Rf_allocVector(VECSXP, 0));
+
   static SEXP class_name(const char* name) {
     Rcpp::CharacterVector value(name);
     value.attr("package") = "gpublas";
+    return kept(value);
+  }
+
+  static SEXP kept(SEXP value) {
     R_PreserveObject(value);
     MARK_NOT_MUTABLE(value);
     return value;
@@ -126,14 +132,15 @@ Array with_shape(Array array, SEXP shape) {
 SEXP shape_of(SEXP handle) { return Rf_getAttrib(handle, symbols().shape); }
 SEXP labels_of(SEXP handle) { return Rf_getAttrib(handle, symbols().labels); }
 
+void set_labels(SEXP handle, SEXP labels) { Rf_setAttrib(handle, symbols().labels, labels); }
+SEXP no_labels() { return symbols().empty; }
+
 bool is_view(SEXP handle) {
   SEXP layout = Rf_getAttrib(handle, symbols().layout);
   return TYPEOF(layout) == REALSXP && XLENGTH(layout) == 3 && REAL(layout)[2] != 0;
 }
 
-SEXP make_handle(const Array& array) {
-  return make_handle(array, Rcpp::Shield<SEXP>(Rf_allocVector(VECSXP, 0)));
-}
+SEXP make_handle(const Array& array) { return make_handle(array, no_labels()); }
 
 SEXP make_handle(const Array& array, SEXP labels) {
   const Rcpp::Shield<SEXP> shape(array.rank == 1 ? numbers({array.rows})

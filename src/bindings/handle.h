@@ -18,6 +18,9 @@ Array device_object(SEXP x, const char* name = "x");
 // The slots of a handle that read_handle() has accepted.
 SEXP shape_of(SEXP handle);
 SEXP labels_of(SEXP handle);
+// For a new handle.
+void set_labels(SEXP handle, SEXP labels);
+SEXP no_labels();
 bool is_view(SEXP handle);
 
 // Handles on new storage. Without a shape, the rank must be 1 or 2.

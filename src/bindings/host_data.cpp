@@ -1,5 +1,6 @@
 #include "bindings/host_data.h"
 
+#include "bindings/handle.h"
 #include "core/pages.h"
 #include "dense/copy.h"
 
@@ -27,6 +28,29 @@ Array upload(SEXP x, Backend& backend, DataType type) {
   }
   dense::upload(host, TYPEOF(x) == REALSXP ? DataType::float64 : DataType::integer, array);
   return array;
+}
+
+SEXP vector_labels(SEXP names, int columns) {
+  SEXP labels = Rf_allocVector(VECSXP, names == R_NilValue ? 0 : 1 + columns);
+  if (names != R_NilValue) SET_VECTOR_ELT(labels, 0, names);
+  return labels;
+}
+
+SEXP upload_object(SEXP data, Backend& backend, DataType type, int rank) {
+  SEXP dim = Rf_getAttrib(data, R_DimSymbol);
+  Array array = upload(data, backend, type);
+  if (rank != 1 && array.rank > 1) {
+    const Rcpp::Shield<SEXP> shape(Rf_allocVector(REALSXP, array.rank));
+    std::copy_n(INTEGER(dim), array.rank, REAL(shape));
+    SEXP dimnames = Rf_getAttrib(data, R_DimNamesSymbol);
+    return make_handle(
+        array, shape,
+        Rcpp::Shield<SEXP>(dimnames == R_NilValue ? vector_labels(dimnames, 0) : dimnames));
+  }
+  array = {
+      array.storage, type, std::max(rank, 1), array.size(), 1, 0, std::max<Index>(array.size(), 1)};
+  return make_handle(
+      array, Rcpp::Shield<SEXP>(vector_labels(Rf_getAttrib(data, R_NamesSymbol), array.rank - 1)));
 }
 
 Rcpp::NumericVector fresh_doubles(Index length) {

@@ -12,6 +12,12 @@ SEXP plain_data(SEXP x, const char* name);
 // `x` is plain data.
 Array upload(SEXP x, Backend& backend, DataType type);
 
+// A new handle with the dimensions and names of plain data. `rank` is 1 for a vector, 2 for a
+// matrix and 0 for as many dimensions as there are.
+SEXP upload_object(SEXP data, Backend& backend, DataType type, int rank);
+// The labels of a vector that becomes `columns` (0 or 1) wide.
+SEXP vector_labels(SEXP names, int columns);
+
 // A vector without attributes. Floats come back as doubles.
 SEXP download(const Array& x);
 

@@ -8,14 +8,16 @@
 
 namespace gpublas::bindings {
 
+void check_same_place(const Backend& a, const char* a_name, const Backend& b, const char* b_name) {
+  if (&a == &b) return;
+  fail(Fault::argument, "`", a_name, "` is on ", a.place(), " and `", b_name, "` is on ", b.place(),
+       ". Move one with `d_setMatrix()` or `d_setVector()`.");
+}
+
 std::optional<Array> Placement::consider(SEXP x, const char* name) {
   if (!is_handle(x)) return {};
   Array array = read_handle(x, name);
-  if (backend_ != nullptr && backend_ != &array.backend()) {
-    fail(Fault::argument, "`", placed_by_, "` is on ", backend_->place(), " and `", name,
-         "` is on ", array.backend().place(),
-         ". Move one with `d_setMatrix()` or `d_setVector()`.");
-  }
+  if (backend_ != nullptr) check_same_place(*backend_, placed_by_, array.backend(), name);
   backend_ = &array.backend();
   placed_by_ = name;
   if (!is_real(array.type)) return array;
@@ -33,7 +35,7 @@ Backend& Placement::backend() const { return backend_ == nullptr ? current_backe
 
 blas::Input Placement::input(SEXP x, const char* name, std::optional<Array> known) const {
   if (!known) return {upload(Rcpp::Shield<SEXP>(plain_data(x, name)), backend(), type_), name};
-  return {known->type == type_ ? std::move(*known) : dense::clone(*known, type_), name};
+  return {dense::with_type(std::move(*known), type_), name};
 }
 
 blas::Output Placement::output(SEXP x, const char* name, std::optional<Array> known) {

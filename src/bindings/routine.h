@@ -15,6 +15,8 @@ namespace gpublas::bindings {
 // Float and double device operands promote in operators, and are an error in BLAS routines.
 enum class Mixing { refuse, promote };
 
+void check_same_place(const Backend& a, const char* a_name, const Backend& b, const char* b_name);
+
 // Finds the back end and precision of one call's device operands, and brings the others there.
 class Placement {
  public:
@@ -83,11 +85,17 @@ struct Routine<kRoutine, kMixing> {
   using Value = SEXP;
   static inline std::array<const char*, kArity> names;
 
+  // The parameters' names are for errors.
   template <typename... Names>
-  static bool add(const char* name, Names... parameter_names) {
+  static bool name(Names... parameter_names) {
     static_assert(sizeof...(Names) == kArity);
     names = {parameter_names...};
-    return Entry<call>::add(name);
+    return true;
+  }
+
+  template <typename... Names>
+  static bool add(const char* entry, Names... parameter_names) {
+    return name(parameter_names...) && Entry<call>::add(entry);
   }
 
   static SEXP call(Value<Parameters>... values) {

@@ -13,6 +13,8 @@ constexpr bool is_real(DataType type) {
   return type == DataType::float64 || type == DataType::float32;
 }
 
+constexpr DataType real_type(DataType type) { return is_real(type) ? type : DataType::float64; }
+
 constexpr Index element_bytes(DataType type) { return type == DataType::float64 ? 8 : 4; }
 
 constexpr const char* type_name(DataType type) {
@@ -44,6 +46,12 @@ struct Array {
   Backend& backend() const { return storage->backend(); }
   Index size() const { return rows * cols; }
   bool contiguous() const { return cols <= 1 || rows == 0 || ld == rows; }
+
+  std::byte* first_byte() const { return storage->data() + offset * element_bytes(type); }
+  // Shares the storage.
+  Array block(Index row, Index col, Index height, Index width) const {
+    return {storage, type, 2, height, width, offset + row + col * ld, ld};
+  }
 
   template <typename T>
   MatrixView<T> view() const {

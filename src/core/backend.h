@@ -16,14 +16,24 @@
 
 namespace gpublas {
 
-struct MapKernel;  // kernels/catalogue.h lists both kinds
+struct MapKernel;  // kernels/catalogue.h lists all three kinds
+struct TeamKernel;
 struct SumKernel;
 using Sums = std::array<double, 6>;
 
 struct Tuning {
-  Index tile_bytes;      // work space for one block of a job that is done in blocks
-  int team;              // how many threads may share one row, so that their accesses coalesce
-  Index narrowest_syrk;  // for a smaller result gemm is faster, though it does twice the work
+  Index tile_bytes;       // work space for one block of a job that is done in blocks
+  int team;               // how many threads may share one row, so that their accesses coalesce
+  Index narrowest_syrk;   // for a smaller result gemm is faster, though it does twice the work
+  Index least_share;      // the fewest elements of a reduction that are worth a thread
+  Index host_elements;    // a factorisation of no more than this is quicker on the host
+  Index largest_batched;  // the greatest order at which a team for each matrix beats library calls
+};
+
+struct Teams {
+  int size;           // a power of two, and at most Tuning::team
+  Index work;         // about how many steps one item takes
+  Index scratch = 0;  // doubles for each team
 };
 
 class Backend {
@@ -32,6 +42,7 @@ class Backend {
 
   virtual std::string place() const = 0;  // "cpu", "cuda:1", ...
   virtual bool is_host() const = 0;
+  virtual Backend& host() = 0;
   virtual Tuning tuning() const = 0;
   virtual Memory& memory() = 0;
 
@@ -40,12 +51,21 @@ class Backend {
     return std::clamp((memory().ceiling() - memory().used()) / 8, 4 * kKiB, tuning().tile_bytes);
   }
 
+  // The largest team that has this many members or fewer.
+  int team_within(Index members) const {
+    int size = tuning().team;
+    while (size > 1 && size > members) size /= 2;
+    return size;
+  }
+
   virtual void upload(const void* host, void* data, Index bytes) = 0;
   virtual void download(const void* data, void* host, Index bytes) = 0;
   virtual void synchronize() = 0;
 
   // Calls kernel(i, j) for all i < rows and j < cols. Neighbours in i run together.
   virtual void for_each(Index rows, Index cols, const MapKernel& kernel) = 0;
+  // Gives each (i, j) to a team; see kernels/team.h.
+  virtual void for_teams(Index rows, Index cols, Teams teams, const TeamKernel& kernel) = 0;
   // Adds kernel(i) over i < count, in an order that is the same in every run.
   virtual Sums reduce(Index count, const SumKernel& kernel) = 0;
 

@@ -44,6 +44,8 @@ struct Gram {
   T beta;
   MatrixView<T> c;
   Part part;
+  // Subtracted from the rows of op(x) and op(y). Only fused_gram() takes them, for a symmetric job.
+  const T* centres = nullptr;
 
   Index depth() const { return cols_of(x, trans); }
   bool weighted() const { return w.data != nullptr; }
@@ -99,6 +101,9 @@ class Blas {
 
   // Does the job in one pass over x and y, or returns false where the routines above are faster.
   virtual bool fused_gram(const Gram<T>& job) = 0;
+  // c = a b for `count` products in one call, or false. The steps between operands may be zero.
+  virtual bool batched_gemm(MatrixIn a, Index a_step, MatrixIn b, Index b_step, MatrixOut c,
+                            Index count) = 0;
 };
 
 // BLAS addresses a vector by its lowest element, whatever the sign of the stride.
@@ -110,6 +115,12 @@ T* lowest(VectorView<T> x) {
 template <typename T>
 Structured<T> general(MatrixView<T> a) {
   return {a.data, a.rows, a.cols, a.ld, Packing::full, a.rows - 1, a.cols - 1, Uplo::upper};
+}
+
+template <typename T>
+Structured<T> triangular(MatrixView<T> a, Uplo uplo) {
+  const Index below = uplo == Uplo::lower ? a.rows - 1 : 0;
+  return {a.data, a.rows, a.cols, a.ld, Packing::full, below, a.rows - 1 - below, uplo};
 }
 
 constexpr Part part_of(Uplo uplo) { return uplo == Uplo::upper ? Part::upper : Part::lower; }

@@ -25,6 +25,11 @@ std::string join(const Parts&... parts) {
   return text.str();
 }
 
+// "1 row", "2 rows"
+inline std::string counted(long long count, const char* noun) {
+  return join(count, " ", noun, count == 1 ? "" : "s");
+}
+
 template <typename... Parts>
 [[noreturn]] void fail(Fault fault, const Parts&... parts) {
   throw Error(fault, join(parts...));

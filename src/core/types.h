@@ -7,7 +7,7 @@
 
 namespace gpublas {
 
-// These codes are part of the stored format.
+// These codes are part of the stored format. Each type holds the values of the later ones.
 enum class DataType { float64 = 1, float32 = 2, integer = 3, logical = 4 };
 
 enum class Trans { no, yes };

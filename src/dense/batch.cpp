@@ -14,9 +14,22 @@ namespace {
 // Up to this order a matrix is too small for a library call of its own.
 constexpr Index kLargestSmall = 32;
 
+// Larger matrices gain from a team each only if there are many. A team's scratch space holds all
+// of a matrix's `columns`.
+bool suits_teams(const Array& a, Index columns, Index count) {
+  const Index largest = count >= a.rows / 2 ? a.backend().tuning().largest_batched : kLargestSmall;
+  return a.rows <= largest && columns <= 8 * largest;
+}
+
+template <typename Kernel>
+void run_teams(const Array& a, Index columns, Index count, const Kernel& kernel) {
+  Backend& backend = a.backend();
+  const int size = backend.team_within(2 * columns - 1);
+  backend.for_teams(count, 1, {size, kernel.scratch() * a.rows, kernel.scratch()}, kernel);
+}
+
 Array item_of(const Array& x, Index item, Index width) {
-  return {x.storage, x.type, 2, x.rows, width, x.offset + (x.rank == 2 ? 0 : item * width * x.ld),
-          x.ld};
+  return x.block(0, x.rank == 2 ? 0 : item * width, x.rows, width);
 }
 
 std::string item_name(Index item) { return join("Matrix ", item + 1, " of the batch"); }
@@ -39,21 +52,29 @@ Array batch_product(const Array& a, const Array& b, Index width, Index count, Da
   Backend& backend = a.backend();
   Array result = Array::allocate(backend, type, 3, a.rows, checked_product(width, count));
   const Index depth = b.rows;
-  if (a.rows * width * depth <= kLargestSmall * kLargestSmall * kLargestSmall) {
-    backend.for_each(
-        result.rows, result.cols,
-        kernels::BatchProduct{cells_of(a), cells_of(b), a.rank == 2 ? 0 : depth,
-                              b.rank == 2 ? 0 : width, depth, width, cells_of(result)});
-    return result;
-  }
+  const Index a_step = a.rank == 2 ? 0 : depth;
+  const Index b_step = b.rank == 2 ? 0 : width;
   const Array left = with_type(a, type);
   const Array right = with_type(b, type);
   const auto multiply = [&](auto one) {
     using T = decltype(one);
+    const blas::Products<T> products{backend};
+    const auto view = [](const Array& x, Index item, Index cols) {
+      return item_of(x, item, cols).view<T>();
+    };
+    if (result.size() > 0 && depth > 0 &&
+        products->batched_gemm(view(left, 0, depth), a_step * left.ld, view(right, 0, width),
+                               b_step * right.ld, view(result, 0, width), count)) {
+      return;
+    }
+    if (a.rows * width * depth <= kLargestSmall * kLargestSmall * kLargestSmall) {
+      return backend.for_each(result.rows, result.cols,
+                              kernels::BatchProduct{cells_of(left), cells_of(right), a_step, b_step,
+                                                    depth, width, cells_of(result)});
+    }
     for_items(count, [&](Index item) {
-      blas::Products<T>{backend}.gemm(
-          Trans::no, Trans::no, one, item_of(left, item, depth).view<T>(),
-          item_of(right, item, width).view<T>(), 0, item_of(result, item, width).view<T>());
+      products.gemm(Trans::no, Trans::no, one, view(left, item, depth), view(right, item, width), 0,
+                    view(result, item, width));
     });
   };
   type == DataType::float64 ? multiply(1.0) : multiply(1.0F);
@@ -61,45 +82,47 @@ Array batch_product(const Array& a, const Array& b, Index width, Index count, Da
 }
 
 Array batch_cholesky(const Array& a, Index count) {
-  const Array work = clone(a, DataType::float64);
-  if (a.rows > kLargestSmall) {
+  Array factors = Array::allocate(a.backend(), real_type(a.type), 3, a.rows, a.cols);
+  if (!suits_teams(a, a.rows, count)) {
     for_items(count, [&](Index item) {
-      copy(cholesky(item_of(work, item, a.rows)), item_of(work, item, a.rows));
+      copy(cholesky(item_of(a, item, a.rows)), item_of(factors, item, a.rows));
     });
-  } else {
-    const Buffer<double> statuses(a.backend(), count);
-    a.backend().for_each(count, 1, kernels::BatchCholesky{work.view<double>(), statuses.data()});
-    const std::vector<double> failed = statuses.to_host();
-    for (Index item = 0; item < count; ++item) {
-      if (failed[item] == 0) continue;
-      fail(Fault::numeric, item_name(item), " has a leading minor of order ", failed[item],
-           " that is not positive.");
-    }
+    return factors;
   }
-  return with_type(work, real_type(a.type));
+  const Buffer<double> statuses(a.backend(), count);
+  run_teams(a, a.rows, count,
+            kernels::BatchCholesky{cells_of(a), static_cast<int>(a.rows), cells_of(factors),
+                                   statuses.data()});
+  const std::vector<double> failed = statuses.to_host();
+  for (Index item = 0; item < count; ++item) {
+    if (failed[item] == 0) continue;
+    fail(Fault::numeric, item_name(item), " has a leading minor of order ", failed[item],
+         " that is not positive.");
+  }
+  return factors;
 }
 
-Array batch_solve(const Array& a, const Array& b, Index count, double tolerance) {
-  const Array x = clone(b, DataType::float64);
+Array batch_solve(const Array& a, const Array& b, Index count, double tolerance, DataType type) {
+  Array x = Array::allocate(a.backend(), type, 3, b.rows, b.cols);
   const Index width = count == 0 ? 0 : b.cols / count;
-  if (a.rows > kLargestSmall) {
+  if (!suits_teams(a, 2 * a.rows + width, count)) {
     for_items(count, [&](Index item) {
-      copy(solve(item_of(a, item, a.rows), item_of(x, item, width), tolerance),
+      copy(solve(item_of(a, item, a.rows), item_of(b, item, width), tolerance, type),
            item_of(x, item, width));
     });
-  } else {
-    const Array work = clone(a, DataType::float64);
-    const Matrix<double> inverses(a.backend(), a.rows, a.cols);
-    const Buffer<double> conditions(a.backend(), count);
-    a.backend().for_each(count, 1,
-                         kernels::BatchSolve{work.view<double>(), inverses.view(), x.view<double>(),
-                                             width, conditions.data()});
-    const std::vector<double> found = conditions.to_host();
-    for (Index item = 0; item < count; ++item) {
-      if (found[item] <= tolerance) check_condition(found[item], tolerance, item_name(item));
+    return x;
+  }
+  const Buffer<double> conditions(a.backend(), count);
+  run_teams(a, a.rows + width, count,
+            kernels::BatchSolve{cells_of(a), cells_of(b), static_cast<int>(a.rows),
+                                static_cast<int>(width), cells_of(x), conditions.data()});
+  const std::vector<double> found = conditions.to_host();
+  for (Index item = 0; item < count; ++item) {
+    if (found[item] == 0 || found[item] < tolerance) {
+      check_condition(found[item], tolerance, item_name(item));
     }
   }
-  return a.type == DataType::float32 && b.type != DataType::float64 ? clone(x, a.type) : x;
+  return x;
 }
 
 }  // namespace gpublas::dense

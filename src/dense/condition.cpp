@@ -3,33 +3,19 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "dense/cells.h"
-#include "dense/fold.h"
-#include "kernels/catalogue.h"
 
 namespace gpublas::dense {
-
-double one_norm(const Array& x) {
-  const Array sizes = Array::allocate(x.backend(), DataType::float64, 2, x.rows, x.cols);
-  x.backend().for_each(x.rows, x.cols,
-                       kernels::Elementwise<kernels::Cheap>{kernels::Cheap::absolute, cells_of(x),
-                                                            constant(0), cells_of(sizes)});
-  const Array sums = fold(kernels::Total::sum, sizes, Trans::no, false);
-  return only_value(fold(kernels::Total::greatest, sums, Trans::no, false));
-}
 
 // Hager's ascent over the corners of the unit ball, with Higham's alternating vector as a
 // safeguard.
 double inverse_norm(Backend& backend, MatrixView<const double> lu) {
   constexpr int kMostSteps = 5;
   const Index n = lu.rows;
-  const Structured<const double> lower{lu.data, n, n, lu.ld, Packing::full, n - 1, 0, Uplo::lower};
-  const Structured<const double> upper{lu.data, n, n, lu.ld, Packing::full, 0, n - 1, Uplo::upper};
   const auto solve = [&](Trans trans, const std::vector<double>& b) {
     const Buffer<double> x(backend, b);
     for (const bool is_lower : {trans == Trans::no, trans == Trans::yes}) {
       backend.blas<double>().trsv(trans, is_lower ? Diag::unit : Diag::stored,
-                                  is_lower ? lower : upper, x.view());
+                                  triangular(lu, is_lower ? Uplo::lower : Uplo::upper), x.view());
     }
     return x.to_host();
   };

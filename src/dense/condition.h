@@ -5,8 +5,6 @@
 
 namespace gpublas::dense {
 
-double one_norm(const Array& x);
-
 // A lower bound, seldom far off, for the norm of the inverse of L U.
 double inverse_norm(Backend& backend, MatrixView<const double> lu);
 

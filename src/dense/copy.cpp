@@ -8,10 +8,6 @@ namespace {
 
 bool same_elements(DataType a, DataType b) { return a == b || (!is_real(a) && !is_real(b)); }
 
-std::byte* first_byte(const Array& x) {
-  return x.storage->data() + x.offset * element_bytes(x.type);
-}
-
 // Calls step(part, staged, first) for consecutive parts of a contiguous x, where `staged` is work
 // space of the host's type. A conversion so needs no second copy of the whole array.
 template <typename Step>
@@ -28,6 +24,7 @@ void in_stages(const Array& x, DataType host_type, Step step) {
 }  // namespace
 
 void copy(const Array& from, const Array& to) {
+  const bool flat = from.contiguous() && to.contiguous();
   with_element(from.type, [&](auto source) {
     with_element(to.type, [&](auto target) {
       using From = decltype(source);
@@ -35,7 +32,7 @@ void copy(const Array& from, const Array& to) {
       if constexpr (std::is_same_v<To, int> && !std::is_same_v<From, int>) {
         fail(Fault::argument, "Real values cannot be stored as integers.");
       } else {
-        to.backend().for_each(to.rows, to.cols,
+        to.backend().for_each(flat ? to.size() : to.rows, flat ? 1 : to.cols,
                               kernels::Copy<From, To>{from.view<From>(), to.view<To>()});
       }
     });
@@ -55,11 +52,11 @@ Array clone(const Array& x, DataType type) {
   return result;
 }
 
-Array with_type(const Array& x, DataType type) { return x.type == type ? x : clone(x, type); }
+Array with_type(Array x, DataType type) { return x.type == type ? std::move(x) : clone(x, type); }
 
 void upload(const void* host, DataType host_type, const Array& x) {
   if (same_elements(host_type, x.type)) {
-    return x.backend().upload(host, first_byte(x), x.size() * element_bytes(x.type));
+    return x.backend().upload(host, x.first_byte(), x.size() * element_bytes(x.type));
   }
   in_stages(x, host_type, [&](const Array& part, const Array& staged, Index first) {
     upload(static_cast<const std::byte*>(host) + first, host_type, staged);
@@ -70,12 +67,17 @@ void upload(const void* host, DataType host_type, const Array& x) {
 void download(const Array& x, void* host, DataType host_type) {
   if (!x.contiguous()) return download(clone(x, x.type), host, host_type);
   if (same_elements(host_type, x.type)) {
-    return x.backend().download(first_byte(x), host, x.size() * element_bytes(x.type));
+    return x.backend().download(x.first_byte(), host, x.size() * element_bytes(x.type));
   }
   in_stages(x, host_type, [&](const Array& part, const Array& staged, Index first) {
     copy(part, staged);
     download(staged, static_cast<std::byte*>(host) + first, host_type);
   });
+}
+
+void set_all(const Buffer<double>& x, double value) {
+  x.backend().for_each(x.size(), 1,
+                       kernels::Fill<double>{{x.data(), x.size(), 1, x.size()}, value});
 }
 
 Matrix<double> zeros(Backend& backend, Index rows, Index cols) {

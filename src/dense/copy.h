@@ -13,12 +13,13 @@ void clear(const Array& x);
 // A contiguous copy.
 Array clone(const Array& x, DataType type);
 // x itself if it has that type, and otherwise a clone.
-Array with_type(const Array& x, DataType type);
+Array with_type(Array x, DataType type);
 
 // `host` holds x.size() contiguous elements. An uploaded x must be contiguous too.
 void upload(const void* host, DataType host_type, const Array& x);
 void download(const Array& x, void* host, DataType host_type);
 
+void set_all(const Buffer<double>& x, double value);
 Matrix<double> zeros(Backend& backend, Index rows, Index cols);
 HostMatrix to_host(Backend& backend, MatrixView<const double> x);
 std::vector<double> to_host(Backend& backend, VectorView<const double> x);

@@ -8,7 +8,6 @@
 
 namespace gpublas::dense {
 
-DataType real_type(DataType type);
 Array transposed(const Array& x);
 // The given triangle of op(x), with zeros elsewhere.
 Array triangle(const Array& x, Trans trans, Part part, DataType type);
@@ -18,8 +17,12 @@ Array cholesky(const Array& x);
 // The inverse of R'R, from the upper triangle of R.
 Array cholesky_inverse(const Array& factor);
 
+// op(a)^-1 b, for one triangle of a.
+Array triangular_solve(const Array& a, Uplo uplo, Trans trans, const Array& b, DataType type);
+
 // An error if the reciprocal condition number is below `tolerance`.
-Array solve(const Array& a, const Array& b, double tolerance);
+Array solve(const Array& a, const Array& b, double tolerance, DataType type);
+Array identity(Backend& backend, Index order);
 
 struct Determinant {
   double log_size = 0;
@@ -32,7 +35,11 @@ struct Reflectors {
   Array vectors;
   Array scales;
 };
-Reflectors householder(const Array& x);
+struct Householder {
+  Reflectors q;
+  bool doubtful;  // whether the earlier columns may leave less than `tolerance` of one's length
+};
+Householder householder(const Array& x, double tolerance);
 // op(Q) y, for the first `count` reflectors.
 Array reflect(const Reflectors& q, Index count, Trans trans, const Array& y);
 

@@ -8,77 +8,96 @@ namespace {
 
 using kernels::Total;
 
-// Elements for one thread. The partial totals then add little to what is read.
-constexpr Index kSpan = 64;
+// A thread takes more elements once this many threads have work, and never more than the most.
+constexpr Index kBusyThreads = 512 * kKiB;
+constexpr Index kMostShare = 128;
+
+struct Segments {
+  Teams teams;  // their work is the length of a segment
+  Index count;
+};
+
+// For lines of this length, with this many elements in all.
+Segments split(const Backend& backend, Index length, Index elements, bool adjacent) {
+  const Index share = std::clamp(elements / kBusyThreads, backend.tuning().least_share, kMostShare);
+  const int team = adjacent ? backend.team_within(length / kernels::kInFlight) : 1;
+  const Index span = team * (share - share % kernels::kInFlight);
+  return {{team, std::clamp<Index>(length, 1, span)}, std::max<Index>(ceil_div(length, span), 1)};
+}
 
 Array doubles(Backend& backend, Index count) {
   return Array::allocate(backend, DataType::float64, 1, count, 1);
 }
 
-}  // namespace
+double last_value(const Array& x) {
+  double value = 0;
+  download(x.block(x.rows - 1, 0, 1, 1), &value, DataType::float64);
+  return value;
+}
 
-Array fold(Total total, const Array& x, Trans trans, bool skips_missing) {
-  Backend& backend = x.backend();
-  const bool across = trans == Trans::yes;
-  const Index length = across ? x.cols : x.rows;
+// Neighbouring threads read neighbouring elements: of other lines, or else of their own.
+Array fold_segments(Total total, const Array& x, bool across, bool skips_missing,
+                    const kernels::Cells& centres, const Segments& segments) {
   const Index lines = across ? x.rows : x.cols;
-  // Neighbouring threads read neighbouring elements: of other lines, or else of their own.
-  const Index team = across ? 1 : std::clamp<Index>(length / 4, 1, backend.tuning().team);
-  const Index count = team * std::max<Index>(ceil_div(length, kSpan * team), 1);
-  const Array parts = Array::allocate(backend, DataType::float64, 2, across ? lines : count,
-                                      across ? count : lines);
+  Array parts = Array::allocate(x.backend(), DataType::float64, 2, across ? lines : segments.count,
+                                across ? segments.count : lines);
   const auto oriented = [&](const Array& a) {
     return across ? cells_of(a).transposed() : cells_of(a);
   };
-  backend.for_each(parts.rows, parts.cols,
-                   kernels::FoldSegments{total, skips_missing, across, oriented(x), length, kSpan,
-                                         static_cast<int>(team), oriented(parts)});
-  if (count == 1) return flattened(parts);
-  return fold(total == Total::count ? Total::sum : total, parts, trans, false);
+  const bool lines_first = across || segments.count == 1;
+  x.backend().for_teams(
+      lines_first ? lines : segments.count, lines_first ? segments.count : lines, segments.teams,
+      kernels::FoldSegments{total, skips_missing, lines_first, oriented(x), centres,
+                            across ? x.cols : x.rows, segments.teams.work, oriented(parts)});
+  return parts;
+}
+
+}  // namespace
+
+Array fold(Total total, const Array& x, Trans trans, bool skips_missing,
+           const kernels::Cells& centres) {
+  const bool across = trans == Trans::yes;
+  const Segments segments = split(x.backend(), across ? x.cols : x.rows, x.size(), !across);
+  const Array parts = fold_segments(total, x, across, skips_missing, centres, segments);
+  return segments.count == 1 ? flattened(parts)
+                             : fold(kernels::of_parts(total), parts, trans, false);
+}
+
+double total_of(Total total, const Array& x, bool skips_missing) {
+  if (x.contiguous()) return last_value(fold(total, flattened(x), Trans::no, skips_missing));
+  return total_of(kernels::of_parts(total), fold(total, x, Trans::no, skips_missing));
 }
 
 Array scan(Total total, const Array& x, DataType type) {
-  Backend& backend = x.backend();
   const Array flat = flattened(x);
-  const Index count = ceil_div(x.size(), kSpan);
-  Array before = doubles(backend, count);
-  if (count > 1) {
-    backend.for_each(count, 1,
-                     kernels::FoldSegments{total, false, false, cells_of(flat), x.size(), kSpan, 1,
-                                           cells_of(before)});
-    before = scan(total, before, DataType::float64);
-  }
-  Array result = Array::allocate(backend, type, 1, x.size(), 1);
-  backend.for_each(count, 1,
-                   kernels::ScanSegments{total, cells_of(flat), x.size(), kSpan, cells_of(before),
-                                         cells_of(result)});
+  const Segments segments = split(x.backend(), x.size(), x.size(), true);
+  const Array before =
+      segments.count == 1
+          ? flat
+          : scan(total, fold_segments(total, flat, false, false, {}, segments), DataType::float64);
+  Array result = Array::allocate(x.backend(), type, 1, x.size(), 1);
+  x.backend().for_teams(segments.count, 1, segments.teams,
+                        kernels::ScanSegments{total, cells_of(flat), x.size(), segments.teams.work,
+                                              cells_of(before), cells_of(result)});
   return result;
 }
 
 Array positions_of(const Array& mask, bool keeps_missing) {
   Backend& backend = mask.backend();
   const DataType type = mask.size() <= INT_MAX ? DataType::integer : DataType::float64;
-  if (mask.size() == 0) return Array::allocate(backend, type, 1, 0, 1);
   const Array flat = flattened(mask);
-  const Index segments = ceil_div(mask.size(), kSpan);
-  Array counts = doubles(backend, segments);
+  const Segments segments = split(backend, mask.size(), mask.size(), true);
+  Array counts = doubles(backend, segments.count);
   const auto compact = [&](const kernels::Cells& positions) {
-    backend.for_each(segments, 1,
-                     kernels::Compact{flat.view<int>().data, mask.size(), kSpan, keeps_missing,
-                                      counts.view<double>().data, positions});
+    backend.for_teams(segments.count, 1, segments.teams,
+                      kernels::Compact{flat.view<int>().data, mask.size(), segments.teams.work,
+                                       keeps_missing, counts.view<double>().data, positions});
   };
   compact({});
   counts = scan(Total::sum, counts, DataType::float64);
-  const double found = only_value({counts.storage, counts.type, 1, 1, 1, segments - 1});
-  Array positions = Array::allocate(backend, type, 1, static_cast<Index>(found), 1);
-  if (found > 0) compact(cells_of(positions));
+  Array positions = Array::allocate(backend, type, 1, static_cast<Index>(last_value(counts)), 1);
+  if (positions.rows > 0) compact(cells_of(positions));
   return positions;
-}
-
-double only_value(const Array& x) {
-  double value = 0;
-  download(x, &value, DataType::float64);
-  return value;
 }
 
 }  // namespace gpublas::dense

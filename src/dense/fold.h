@@ -6,15 +6,17 @@
 
 namespace gpublas::dense {
 
-// A vector of doubles, with one for each column of op(x).
-Array fold(kernels::Total total, const Array& x, Trans trans, bool skips_missing);
+// A vector of doubles, with one for each column j of op(x), less centres(j).
+Array fold(kernels::Total total, const Array& x, Trans trans, bool skips_missing,
+           const kernels::Cells& centres = {});
+
+// Of all the elements.
+double total_of(kernels::Total total, const Array& x, bool skips_missing = false);
 
 // A vector of `type`.
 Array scan(kernels::Total total, const Array& x, DataType type);
 
 // The positions at which a logical array is TRUE, and NA for each NA that is kept.
 Array positions_of(const Array& mask, bool keeps_missing);
-
-double only_value(const Array& x);
 
 }  // namespace gpublas::dense

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -50,11 +51,17 @@ Extremes find_extremes(VectorView<const T> x) {
   };
   parallel_ranges(x.size, kGrain, [&](Index first, Index end) {
     Extremes part;
+    double low = NAN;
+    double high = NAN;
     for (Index i = first; i < end; ++i) {
-      if (std::isnan(number(x[i]))) {
+      const double value = number(x[i]);
+      if (value >= low && value <= high) continue;
+      if (std::isnan(value)) {
         ++part.missing;
       } else {
         include(part, i, i);
+        low = number(x[part.first_min]);
+        high = number(x[part.first_max]);
       }
     }
     parts[first / kGrain] = part;
@@ -65,6 +72,22 @@ Extremes find_extremes(VectorView<const T> x) {
     if (part.first_min >= 0) include(total, part.first_min, part.first_max);
   }
   return total;
+}
+
+MeanAndVariance mean_and_variance(VectorView<const double> x) {
+  const auto total = [x](auto term) {
+    std::vector<double> parts(ceil_div(x.size, kGrain));
+    parallel_ranges(x.size, kGrain, [&](Index first, Index end) {
+      double sum = 0;
+      for (Index i = first; i < end; ++i) sum += term(x[i]);
+      parts[first / kGrain] = sum;
+    });
+    return std::accumulate(parts.begin(), parts.end(), 0.0);
+  };
+  const auto count = static_cast<double>(x.size);
+  const double mean = x[0] + total([first = x[0]](double value) { return value - first; }) / count;
+  return {mean,
+          total([mean](double value) { return (value - mean) * (value - mean); }) / (count - 1)};
 }
 
 template <typename T>

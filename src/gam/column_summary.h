@@ -16,6 +16,12 @@ struct Extremes {
 template <typename T>
 Extremes find_extremes(VectorView<const T> x);
 
+struct MeanAndVariance {
+  double mean;
+  double variance;  // exactly zero for a constant column
+};
+MeanAndVariance mean_and_variance(VectorView<const double> x);
+
 // The value of this rank, from 0, among the `present` values that are not NaN.
 template <typename T>
 double order_statistic(VectorView<const T> x, Index rank, Index present);

@@ -45,8 +45,7 @@ std::vector<double> Factor::solve(const std::vector<double>& b) const {
   const MatrixView<const double> l = lower();
   products.gemv(Trans::yes, -1, border(), bottom, 1, top);
   for (const Trans trans : {Trans::no, Trans::yes}) {
-    products->trsv(trans, Diag::stored,
-                   {l.data, l.rows, l.cols, l.ld, Packing::full, l.rows - 1, 0, Uplo::lower}, top);
+    products->trsv(trans, Diag::stored, triangular(l, Uplo::lower), top);
   }
   products.gemv(Trans::no, -1, border(), top, 1, bottom);
   const std::vector<double> solved = x.to_host();

@@ -15,11 +15,14 @@ constexpr double kTolerance = 1e-10;  // of a residual, relative to its eigenval
 // Lanczos's method, with each new vector made orthogonal to all the earlier ones.
 class Lanczos {
  public:
-  Lanczos(Backend& backend, MatrixView<const double> a)
-      : products_{backend}, a_(a), basis_(backend, a.rows, a.rows + 1), overlaps_(backend, a.rows) {
-    std::vector<double> start(a.rows);
-    for (Index i = 0; i < a.rows; ++i) start[i] = std::sin(static_cast<double>(i * i + 1));
-    backend.upload(start.data(), basis_.view().data, a.rows * kBytes<double>);
+  Lanczos(Backend& backend, Index order, const Multiplier& multiply)
+      : products_{backend},
+        multiply_(multiply),
+        basis_(backend, order, order + 1),
+        overlaps_(backend, order) {
+    std::vector<double> start(order);
+    for (Index i = 0; i < order; ++i) start[i] = std::sin(static_cast<double>(i * i + 1));
+    backend.upload(start.data(), basis_.view().data, order * kBytes<double>);
     normalise(basis_.view().col(0));
   }
 
@@ -30,7 +33,7 @@ class Lanczos {
     const VectorView<double> last = basis_.view().col(steps());
     const VectorView<double> next = basis_.view().col(steps() + 1);
     const VectorView<double> overlaps = overlaps_.view().segment(0, earlier.cols);
-    products_.gemv(Trans::yes, 1, a_, last, 0, next);
+    multiply_(last, next);
     diagonal_.push_back(products_->dot(last, next));
     for (int pass = 0; pass < 2; ++pass) {
       products_.gemv(Trans::yes, 1, earlier, next, 0, overlaps);
@@ -81,7 +84,7 @@ class Lanczos {
   }
 
   blas::Products<double> products_;
-  MatrixView<const double> a_;
+  const Multiplier& multiply_;
   Matrix<double> basis_;
   Buffer<double> overlaps_;
   std::vector<double> diagonal_;
@@ -90,14 +93,15 @@ class Lanczos {
 
 }  // namespace
 
-Eigenpairs largest_eigenpairs(Backend& backend, MatrixView<const double> a, Index count) {
-  Lanczos lanczos(backend, a);
+Eigenpairs largest_eigenpairs(Backend& backend, Index order, const Multiplier& multiply,
+                              Index count) {
+  Lanczos lanczos(backend, order, multiply);
   for (Index goal = count;;) {
-    goal = std::min(a.rows, goal + goal / 8 + 3);
+    goal = std::min(order, goal + goal / 8 + 3);
     check_interrupt();
     while (lanczos.steps() < goal) lanczos.step();
     const Eigenpairs pairs = lanczos.largest(count);
-    if (goal == a.rows || lanczos.has_found(pairs)) {
+    if (goal == order || lanczos.has_found(pairs)) {
       return {pairs.values, lanczos.expand(pairs.vectors)};
     }
   }

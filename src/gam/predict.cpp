@@ -1,6 +1,7 @@
 #include "gam/predict.h"
 
 #include "core/interrupt.h"
+#include "dense/copy.h"
 #include "kernels/catalogue.h"
 
 namespace gpublas::gam {
@@ -20,12 +21,11 @@ void predict(Backend& backend, const DesignSpec& spec, const std::vector<double>
   for (const Design::Block& block : design.blocks()) {
     check_interrupt();
     design.load(block);
-    const kernels::SetPredictor clear{nullptr, 0, sums.data()};
-    backend.for_each(block.count, 1, clear);
+    dense::set_all(sums, 0);
     design.add_predictor(beta, sums.data());
     backend.download(sums.data(), values + block.first, block.count * kBytes<double>);
     if (covariance == nullptr) continue;
-    backend.for_each(block.count, 1, clear);
+    dense::set_all(sums, 0);
     design.add_variance(spread, sums.data());
     backend.for_each(block.count, 1, kernels::Root{sums.data()});
     backend.download(sums.data(), errors + block.first, block.count * kBytes<double>);

@@ -79,8 +79,8 @@ RowSums ResidentRows::at(const std::vector<double>& coefficients) {
 void ResidentRows::keep_eta(const Block& block) {
   const Block& last = design_.blocks().back();
   if (kept_eta_.size() == 0) kept_eta_ = {backend_, last.first + last.count};
-  backend_.for_each(block.count, 1,
-                    kernels::SetPredictor{eta_.data(), 0, kept_eta_.data() + block.first});
+  backend_.blas<double>().copy(eta_.view().segment(0, block.count),
+                               kept_eta_.view().segment(block.first, block.count));
 }
 
 double ResidentRows::move_to(const std::vector<double>& coefficients) {
@@ -115,8 +115,8 @@ RowSums ResidentRows::observed_at(const std::vector<double>& coefficients) {
   });
 }
 
-void ResidentRows::find_variances(const Block& block, const Matrix<double>& column_covariance) {
-  backend_.for_each(block.count, 1, kernels::SetPredictor{nullptr, 0, weights_.data()});
+void ResidentRows::find_variances(const Matrix<double>& column_covariance) {
+  dense::set_all(weights_, 0);
   design_.add_variance(column_covariance, weights_.data());
 }
 
@@ -133,7 +133,7 @@ CurvatureSums ResidentRows::curvature_at(const std::vector<double>& coefficients
   for (const Block& block : design_.blocks()) {
     check_interrupt();
     predict(block, beta);
-    find_variances(block, spread);
+    find_variances(spread);
     const MatrixView<double> vectors = space.view().col_range(0, block.count);
     const MatrixView<double> pair = pairs.view().col_range(0, block.count);
     for (Index k = 0; k < count; ++k) {
@@ -148,7 +148,7 @@ CurvatureSums ResidentRows::curvature_at(const std::vector<double>& coefficients
     backend_.for_each(1, block.count,
                       kernels::Multiply{pair.row_range(1, 1), as_row(weights_.view()),
                                         vectors.row_range(count, 1)});
-    backend_.for_each(block.count, 1, kernels::SetPredictor{nullptr, 1, weights_.data()});
+    dense::set_all(weights_, 1);
     curvature_products_->add(block, vectors, weights_.data());
   }
   const Matrix<double> products = curvature_products_->finish();
@@ -171,9 +171,9 @@ std::vector<double> ResidentRows::influence(const std::vector<double>& coefficie
         1, block.count,
         kernels::Copy<double, double>{as_row(design_.residuals()), as_row(weights_.view())});
     backend_.download(weights_.data(), residuals + block.first, block.count * kBytes<double>);
-    find_variances(block, spread);
+    find_variances(spread);
     backend_.download(weights_.data(), variances + block.first, block.count * kBytes<double>);
-    backend_.for_each(block.count, 1, kernels::SetPredictor{nullptr, 1, weights_.data()});
+    dense::set_all(weights_, 1);
     totals.add(block, as_row(weights_.view().segment(0, block.count)), weights_.data());
   }
   return dense::to_host(backend_, totals.finish().view().col(0).segment(0, v.rows));

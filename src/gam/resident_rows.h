@@ -62,7 +62,7 @@ class ResidentRows final : public RowSource {
   void predict(const Block& block, const Matrix<double>& column_coefficients);
   void keep_eta(const Block& block);
   // Of the loaded block, into `weights_`.
-  void find_variances(const Block& block, const Matrix<double>& column_covariance);
+  void find_variances(const Matrix<double>& column_covariance);
   double linearise(const Block& block, VectorView<double> residuals);
   double linearise_observed(const Block& block);
   double linearise_start(const Block& block, VectorView<double> residuals);

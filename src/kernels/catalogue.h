@@ -1,4 +1,4 @@
-// Every simple kernel. Each back end compiles all of them through its own two launchers.
+// Every simple kernel. Each back end compiles all of them through its own launchers.
 #pragma once
 
 #include <variant>
@@ -13,6 +13,7 @@
 #include "kernels/matrix.h"
 #include "kernels/normal_equations.h"
 #include "kernels/serial.h"
+#include "kernels/statistics.h"
 #include "kernels/thin_plate.h"
 
 namespace gpublas {
@@ -36,9 +37,10 @@ using AnyMap =
         With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, AddVariance, Root,
              StartPredictor, SetPredictor, AddPredictor, Equilibrate, Unscale, UpperFactor,
              Multiply, AddColumnProducts, SerialFactors, Whiten, FoldLagged, ThinPlateValues,
-             Centre, Elementwise<Cheap>, Elementwise<Costly>, FoldSegments, ScanSegments, Gather,
-             Scatter, Compact, Triangle, BatchProduct, BatchCholesky, BatchSolve, Curvature,
-             UseObserved, Magnitudes>;
+             Centre, Elementwise<Cheap>, Elementwise<Costly>, Choose, Kronecker, Gather, Scatter,
+             Triangle, Standardise, Correlate, BatchProduct, Curvature, UseObserved, Magnitudes>;
+
+using AnyTeam = std::variant<FoldSegments, ScanSegments, Compact, BatchCholesky, BatchSolve>;
 
 using AnySum = std::variant<Linearise, Describe, ParameterLikelihood, WeightedTotal>;
 
@@ -48,6 +50,12 @@ struct MapKernel {
   template <typename Kernel>
   MapKernel(const Kernel& kernel) : any(kernel) {}
   kernels::AnyMap any;
+};
+
+struct TeamKernel {
+  template <typename Kernel>
+  TeamKernel(const Kernel& kernel) : any(kernel) {}
+  kernels::AnyTeam any;
 };
 
 struct SumKernel {

@@ -8,7 +8,7 @@ namespace gpublas::kernels {
 GPUBLAS_HD inline double missing() { return same_bits<double>(kMissingDouble); }
 
 template <typename T>
-GPUBLAS_HD void store(T& element, double value) {
+GPUBLAS_HD void assign(T& element, double value) {
   element = convert<T>(value);
 }
 
@@ -30,16 +30,32 @@ struct Cells {
     return action(static_cast<int*>(data));
   }
 
-  GPUBLAS_HD double operator()(Index i, Index j = 0) const {
+  // An element that is on its way from memory. Converting it would wait for it.
+  struct Raw {
+    double wide;
+    int narrow;
+  };
+
+  GPUBLAS_HD Raw fetch(Index i, Index j = 0) const {
     Index k = i * down + j * across;
-    if (data == nullptr) return k == 0 ? constant : constant + static_cast<double>(k);
+    if (data == nullptr) return {down == 0 ? constant : constant + static_cast<double>(k), 0};
     if (period != 0 && k >= period) k %= period;
-    return typed([k](auto* elements) { return convert<double>(elements[k]); });
+    if (type == DataType::float64) return {static_cast<double*>(data)[k], 0};
+    if (type == DataType::float32) return {0, same_bits<int>(static_cast<float*>(data)[k])};
+    return {0, static_cast<int*>(data)[k]};
   }
+
+  GPUBLAS_HD double value(Raw raw) const {
+    if (type == DataType::float64) return raw.wide;
+    return type == DataType::float32 ? convert<double>(same_bits<float>(raw.narrow))
+                                     : convert<double>(raw.narrow);
+  }
+
+  GPUBLAS_HD double operator()(Index i, Index j = 0) const { return value(fetch(i, j)); }
 
   GPUBLAS_HD void set(Index i, Index j, double value) const {
     const Index k = i * down + j * across;
-    typed([=](auto* elements) { store(elements[k], value); });
+    typed([=](auto* elements) { assign(elements[k], value); });
   }
 
   Cells transposed() const { return {data, type, across, down, constant, period}; }

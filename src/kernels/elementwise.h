@@ -1,6 +1,7 @@
 // R's operators and mathematical functions. A function of one argument ignores its second.
 #pragma once
 
+#include <array>
 #include <cfloat>
 
 #include "kernels/cells.h"
@@ -27,6 +28,7 @@ enum class Cheap {
   smaller_present,
   larger_present,
   negate,
+  square,
   absolute,
   sign,
   opposite,
@@ -124,6 +126,8 @@ GPUBLAS_HD inline double apply(Cheap function, double x, double y) {
       return std::isnan(x) || y > x ? y : x;
     case Cheap::negate:
       return -x;
+    case Cheap::square:
+      return x * x;
     case Cheap::absolute:
       return std::fabs(x);
     case Cheap::sign:
@@ -305,8 +309,55 @@ struct Elementwise {
   Cells y;
   Cells result;
 
-  GPUBLAS_HD void operator()(Index i, Index j) const {
-    result.set(i, j, apply(function, x(i, j), y(i, j)));
+  using Loaded = std::array<Cells::Raw, 2>;
+
+  GPUBLAS_HD Loaded load(Index i, Index j) const { return {x.fetch(i, j), y.fetch(i, j)}; }
+  GPUBLAS_HD void store(Index i, Index j, const Loaded& raw) const {
+    result.set(i, j, apply(function, x.value(raw[0]), y.value(raw[1])));
+  }
+};
+
+// A missing test gives NA, unless it counts as FALSE.
+struct Choose {
+  Cells test;
+  Cells yes;
+  Cells no;
+  bool missing_is_false;
+  Cells result;
+
+  using Loaded = std::array<Cells::Raw, 3>;
+
+  GPUBLAS_HD Loaded load(Index i, Index j) const {
+    return {test.fetch(i, j), yes.fetch(i, j), no.fetch(i, j)};
+  }
+  GPUBLAS_HD void store(Index i, Index j, const Loaded& raw) const {
+    const double truth = test.value(raw[0]);
+    const double chosen = std::fabs(truth) > 0 ? yes.value(raw[1]) : no.value(raw[2]);
+    result.set(i, j, std::isnan(truth) && !missing_is_false ? missing() : chosen);
+  }
+};
+
+// Item (i, k) is a run of columns in row i of the result, which share an element of x.
+struct Kronecker {
+  static constexpr Index kRun = 16;
+
+  Cheap function;
+  Cells x;
+  Cells y;
+  Index y_rows;
+  Index y_cols;
+  Cells result;
+
+  GPUBLAS_HD void operator()(Index i, Index k) const {
+    const Index runs = (y_cols + kRun - 1) / kRun;
+    const Index row = i / y_rows;
+    const Index col = k / runs;
+    const Index first = (k - col * runs) * kRun;
+    const Index end = first + kRun < y_cols ? first + kRun : y_cols;
+    const double left = x(row, col);
+    for (Index j = first; j < end; ++j) {
+      result.set(i, col * y_cols + j, apply(function, left, y(i - row * y_rows, j)));
+    }
   }
 };
 

@@ -1,55 +1,90 @@
-// Reductions and running totals down the columns of a matrix, a segment at a time.
+// Reductions and running totals down the columns of a matrix, with a team for each segment.
 #pragma once
 
+#include <array>
+
 #include "kernels/elementwise.h"
+#include "kernels/team.h"
 
 namespace gpublas::kernels {
 
-enum class Total { sum, product, least, greatest, count };
+enum class Total { sum, product, least, greatest, count, sizes, squares, greatest_size };
+
+// What combines the totals of parts.
+constexpr Total of_parts(Total total) {
+  return total == Total::count || total == Total::squares ? Total::sum : total;
+}
 
 // Calls action(identity, combine).
 template <typename Action>
-GPUBLAS_HD void with_total(Total total, Action action) {
+GPUBLAS_HD void with_combination(Total total, Action action) {
   if (total == Total::product) {
     action(1.0, [](double a, double b) { return a * b; });
   } else if (total == Total::least) {
     action(HUGE_VAL, [](double a, double b) { return b >= a ? a : extreme(a, b, b < a); });
-  } else if (total == Total::greatest) {
-    action(-HUGE_VAL, [](double a, double b) { return b <= a ? a : extreme(a, b, b > a); });
-  } else if (total == Total::count) {
-    action(0.0, [](double a, double /*unused*/) { return a + 1; });
+  } else if (total == Total::greatest || total == Total::greatest_size) {
+    action(total == Total::greatest ? -HUGE_VAL : 0,
+           [](double a, double b) { return b <= a ? a : extreme(a, b, b > a); });
   } else {
-    action(0.0, [](double a, double b) { return a + b; });
+    action(0.0, Plus());
   }
 }
 
-// parts(k, j) combines up to `span` of the `length` elements of column j. A `team` of parts take
-// turns within a segment. The arguments come as (j, k) where `columns_first`.
+// What an element adds to a total.
+GPUBLAS_HD inline double contribution(Total total, double x) {
+  if (total < Total::count) return x;
+  return total == Total::count ? 1 : total == Total::squares ? x * x : std::fabs(x);
+}
+
+// parts(k, j) combines up to `span` of the `length` elements of column j, less centres(j). Items
+// come as (j, k) where `columns_first`.
 struct FoldSegments {
   Total total;
   bool skips_missing;
   bool columns_first;
   Cells x;
+  Cells centres;
   Index length;
   Index span;
-  int team;
   Cells parts;
 
-  GPUBLAS_HD void operator()(Index first, Index second) const {
-    const Index k = columns_first ? second : first;
-    const Index j = columns_first ? first : second;
-    const Index member = team == 1 ? 0 : k % team;
-    const Index start = (k - member) * span;
-    const Index end = start + span * team < length ? start + span * team : length;
+  template <typename Team>
+  GPUBLAS_HD void operator()(const Team& team, Index first, Index end, Index other) const {
     x.typed([&](const auto* elements) {
-      with_total(total, [&](double part, auto combine) {
-        for (Index i = start + member; i < end; i += team) {
-          const auto value = convert<double>(elements[i * x.down + j * x.across]);
-          if (!skips_missing || !std::isnan(value)) part = combine(part, value);
+      with_combination(total, [&](double identity, auto combine) {
+        for (Index item = first; item < end; ++item) {
+          const Index k = columns_first ? other : item;
+          const Index j = columns_first ? item : other;
+          const Index left = length - k * span;
+          const double own =
+              share(team, elements + k * span * x.down + j * x.across,
+                    static_cast<int>(left < span ? left : span), centres(j), identity, combine);
+          const double part = team.total(own, combine);
+          if (team.rank == 0) parts.set(k, j, part);
         }
-        parts.set(k, j, part);
       });
     });
+  }
+
+  template <typename Team, typename T, typename Combine>
+  GPUBLAS_HD double share(const Team& team, const T* next, int count, double centre,
+                          double identity, Combine combine) const {
+    const auto term = [&](T element) {
+      const double value = convert<double>(element) - centre;
+      return skips_missing && std::isnan(value) ? identity : contribution(total, value);
+    };
+    const Index step = team.size * x.down;
+    double part = identity;
+    int i = team.rank;
+    next += i * x.down;
+    for (; i + (kInFlight - 1) * team.size < count; i += kInFlight * team.size) {
+      const std::array<T, kInFlight> taken{next[0], next[step], next[2 * step], next[3 * step]};
+      part = combine(part, combine(combine(term(taken[0]), term(taken[1])),
+                                   combine(term(taken[2]), term(taken[3]))));
+      next += kInFlight * step;
+    }
+    for (; i < count; i += team.size, next += step) part = combine(part, term(*next));
+    return part;
   }
 };
 
@@ -62,13 +97,30 @@ struct ScanSegments {
   Cells before;
   Cells result;
 
-  GPUBLAS_HD void operator()(Index k, Index /*unused*/) const {
-    with_total(total, [&](double running, auto combine) {
-      if (k > 0) running = before(k - 1);
-      for (Index i = k * span; i < length && i < (k + 1) * span; ++i) {
-        result.set(i, 0, running = combine(running, x(i)));
+  template <typename Team>
+  GPUBLAS_HD void operator()(const Team& team, Index first, Index end, Index /*unused*/) const {
+    with_combination(total, [&](double identity, auto combine) {
+      for (Index k = first; k < end; ++k) {
+        scan(team, k * span, k > 0 ? before(k - 1) : identity, combine);
       }
     });
+  }
+
+  template <typename Team, typename Combine>
+  GPUBLAS_HD void scan(const Team& team, Index start, double carried, Combine combine) const {
+    const Index stop = start + span < length ? start + span : length;
+    for (; start < stop; start += kInFlight * team.size) {
+      const auto place = [&](Index k) { return start + k * team.size + team.rank; };
+      std::array<Cells::Raw, kInFlight> taken{};
+      for (int k = 0; k < kInFlight; ++k) {
+        if (place(k) < stop) taken[k] = x.fetch(place(k));
+      }
+      for (int k = 0; k < kInFlight; ++k) {
+        const double value = combine(carried, team.running(x.value(taken[k]), combine));
+        if (place(k) < stop) result.set(place(k), 0, value);
+        carried = team.last(value);
+      }
+    }
   }
 };
 

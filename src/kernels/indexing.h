@@ -1,7 +1,10 @@
 // Reading and writing by position. Positions count from 1; any outside the source give NA.
 #pragma once
 
+#include <array>
+
 #include "kernels/cells.h"
+#include "kernels/team.h"
 
 namespace gpublas::kernels {
 
@@ -28,10 +31,18 @@ struct Gather {
   Cells source;
   Cells result;
 
-  GPUBLAS_HD void operator()(Index i, Index j) const {
-    double value = missing();
-    selection.visit(i, j, [&](Index row, Index col) { value = source(row, col); });
-    result.set(i, j, value);
+  struct Loaded {
+    Cells::Raw raw;
+    bool found;
+  };
+
+  GPUBLAS_HD Loaded load(Index i, Index j) const {
+    Loaded element{};
+    selection.visit(i, j, [&](Index row, Index col) { element = {source.fetch(row, col), true}; });
+    return element;
+  }
+  GPUBLAS_HD void store(Index i, Index j, const Loaded& element) const {
+    result.set(i, j, element.found ? source.value(element.raw) : missing());
   }
 };
 
@@ -56,21 +67,38 @@ struct Compact {
   double* counts;
   Cells positions;
 
-  GPUBLAS_HD void operator()(Index k, Index /*unused*/) const {
-    const Index end = (k + 1) * span < length ? (k + 1) * span : length;
-    const int least = keeps_missing ? INT_MIN : 0;
-    if (positions.data == nullptr) {
-      int count = 0;
-      for (Index i = k * span; i < end; ++i) count += mask[i] != 0 && mask[i] >= least ? 1 : 0;
-      counts[k] = count;
-      return;
+  template <typename Team>
+  GPUBLAS_HD void operator()(const Team& team, Index first, Index end, Index /*unused*/) const {
+    for (Index k = first; k < end; ++k) {
+      if (positions.data == nullptr) {
+        int own = 0;
+        visit(team, k, [&](Index /*unused*/, int /*unused*/, int kept) { own += kept; });
+        const int count = team.total(own, Plus());
+        if (team.rank == 0) counts[k] = count;
+        continue;
+      }
+      Index next = k == 0 ? 0 : static_cast<Index>(counts[k - 1]);
+      visit(team, k, [&](Index i, int flag, int kept) {
+        const int rank = team.running(kept, Plus());
+        const double position = is_missing(flag) ? missing() : static_cast<double>(i + 1);
+        if (kept != 0) positions.set(next + rank - 1, 0, position);
+        next += team.last(rank);
+      });
     }
-    // Each element is written to the next place, which only those that are kept then leave.
-    Index next = k == 0 ? 0 : static_cast<Index>(counts[k - 1]);
-    const auto last = static_cast<Index>(counts[k]);
-    for (Index i = k * span; next < last; ++i) {
-      positions.set(next, 0, is_missing(mask[i]) ? missing() : static_cast<double>(i + 1));
-      next += static_cast<Index>(mask[i] != 0) & static_cast<Index>(mask[i] >= least);
+  }
+
+  // Calls action(position, flag, kept) as often in every member.
+  template <typename Team, typename Action>
+  GPUBLAS_HD void visit(const Team& team, Index segment, Action action) const {
+    const Index stop = (segment + 1) * span < length ? (segment + 1) * span : length;
+    const int least = keeps_missing ? INT_MIN : 0;
+    for (Index start = segment * span; start < stop; start += kInFlight * team.size) {
+      const auto place = [&](Index k) { return start + k * team.size + team.rank; };
+      std::array<int, kInFlight> flags{};
+      for (int k = 0; k < kInFlight; ++k) flags[k] = place(k) < stop ? mask[place(k)] : 0;
+      for (int k = 0; k < kInFlight; ++k) {
+        action(place(k), flags[k], flags[k] != 0 && flags[k] >= least ? 1 : 0);
+      }
     }
   }
 };

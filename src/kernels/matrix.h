@@ -46,12 +46,28 @@ GPUBLAS_HD To convert(From x) {
   }
 }
 
+// A kernel may come in two halves, so that a launcher can start several loads before any store.
+template <typename Kernel, typename = void>
+constexpr bool kInHalves = false;
+template <typename Kernel>
+constexpr bool kInHalves<Kernel, std::void_t<decltype(&Kernel::load)>> = true;
+
+template <typename Kernel>
+GPUBLAS_HD void run(const Kernel& kernel, Index i, Index j) {
+  if constexpr (kInHalves<Kernel>) {
+    kernel.store(i, j, kernel.load(i, j));
+  } else {
+    kernel(i, j);
+  }
+}
+
 template <typename From, typename To>
 struct Copy {
   MatrixView<const From> from;
   MatrixView<To> to;
 
-  GPUBLAS_HD void operator()(Index i, Index j) const { to(i, j) = convert<To>(from(i, j)); }
+  GPUBLAS_HD From load(Index i, Index j) const { return from(i, j); }
+  GPUBLAS_HD void store(Index i, Index j, From value) const { to(i, j) = convert<To>(value); }
 };
 
 template <typename T>

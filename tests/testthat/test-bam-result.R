@@ -142,3 +142,28 @@ test_that("a random effect that many rows determine loses one degree of freedom 
   both <- summary(d_bam(y ~ s(g, bs = "re") + s(h, bs = "re"), data = many))
   expect_equal(unname(both$s.table[, "Ref.df"]), c(11, 4))
 })
+
+test_that("an interrupt stops a fit at once and frees its memory", {
+  skip_on_cran()
+  output <- run_r({
+    data <- data.frame(x = runif(30000), y = rpois(30000, 2))
+    for (fitter in list(d_bam, d_gam)) {
+      reports <- 0
+      interrupt <- function(condition) {
+        reports <<- reports + 1
+        tools::pskill(Sys.getpid(), tools::SIGINT)
+        invokeRestart("muffleMessage")
+      }
+      outcome <- tryCatch(
+        withCallingHandlers(
+          fitter(y ~ s(x), poisson(), data, control = list(trace = TRUE)),
+          message = interrupt
+        ),
+        interrupt = function(condition) "interrupted"
+      )
+      cat(identical(outcome, "interrupted"), reports, d_memory()$used, "")
+    }
+    cat(d_bam(y ~ s(x), poisson(), data)$converged, "\n")
+  })
+  expect_identical(trimws(output), "TRUE 1 0 TRUE 1 0 TRUE")
+})

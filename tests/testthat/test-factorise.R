@@ -103,9 +103,10 @@ test_that("a batch is its matrices one by one", {
     results <- do.call(Map, c(list(f), slices))
     array(unlist(results), c(dim(results[[1]]), length(results)))
   }
-  for (n in c(1, 5, 40)) {
-    a <- array(rnorm(n * n * 3), c(n, n, 3))
-    b <- array(rnorm(n * 30 * 3), c(n, 30, 3))
+  for (size in list(c(1, 3), c(5, 70), c(16, 9), c(85, 43), c(40, 3))) {
+    n <- size[1]
+    a <- array(rnorm(n * n * size[2]), c(n, n, size[2]))
+    b <- array(rnorm(n * 30 * size[2]), c(n, 30, size[2]))
     expect_equal(d_getArray(d_batch_gemm(a, b)), each(`%*%`, a, b))
     shared <- random_matrix(n, n)
     expect_equal(d_getArray(d_batch_gemm(shared, d_setArray(b))), each(function(x) shared %*% x, b))

@@ -147,6 +147,14 @@ test_that("bases, constraints and penalty scales come from all rows", {
     expect_equal(abs(both$fit$cmX), abs(both$reference$cmX), tolerance = 1e-6, ignore_attr = TRUE)
     expect_false(any(grepl("gpublas", deparse(both$fit$smooth))))
   }
+  for (steps in c(12, 19, 30, 51, 100)) {
+    many$step <- round(many$x0 * steps)
+    smooths <- list(
+      d_gam(y ~ s(step), data = many, fit = FALSE)$model$smooths,
+      mgcv::gam(y ~ s(step), data = many, fit = FALSE)$smooth
+    )
+    expect_equal(smooths[[1]][[1]]$S.scale, smooths[[2]][[1]]$S.scale, tolerance = 1e-6)
+  }
 })
 
 test_that("seeded random models and real data match gam", {

@@ -3,8 +3,9 @@ source("gam-cases.R", local = TRUE)
 old_backend <- d_backend("cpu")
 workloads <- c("additive", "panel", "spacetime", "flights")
 results <- rbind(
-  gam_cases(workloads, c(1e6, 1e6, 1e5, 0), "discrete", "discrete", 3),
-  gam_cases(workloads[1:3], c(1e6, 3e4, 1e4), "exact", "exact", 10),
+  gam_cases(workloads, c(1e6, 1e6, 1e6, 0), "discrete", "discrete", 3),
+  gam_cases("aircraft", 0, "discrete", "discrete", 3, limit = 120),
+  gam_cases(workloads, c(1e6, 7e4, 1.5e4, 0), "exact", "exact", 10),
   gam_cases("additive", 1000, "exact", "exact", 1)
 )
 d_backend(old_backend)

@@ -22,7 +22,8 @@ class CpuBackend final : public Backend {
  public:
   std::string place() const override { return "cpu"; }
   bool is_host() const override { return true; }
-  Tuning tuning() const override { return {kTileBytes, 1, 0}; }
+  Backend& host() override { return *this; }
+  Tuning tuning() const override { return {kTileBytes, 1, 0, kLeastShare, 0, kLargestBatched}; }
   Memory& memory() override { return memory_; }
 
   void upload(const void* host, void* data, Index bytes) override { copy_bytes(host, data, bytes); }
@@ -33,6 +34,9 @@ class CpuBackend final : public Backend {
 
   void for_each(Index rows, Index cols, const MapKernel& kernel) override {
     cpu::for_each(rows, cols, kernel);
+  }
+  void for_teams(Index rows, Index cols, Teams teams, const TeamKernel& kernel) override {
+    cpu::for_teams(rows, cols, teams, kernel);
   }
   Sums reduce(Index count, const SumKernel& kernel) override { return cpu::reduce(count, kernel); }
 

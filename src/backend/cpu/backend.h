@@ -8,6 +8,7 @@ namespace gpublas::cpu {
 Backend& backend();
 
 void for_each(Index rows, Index cols, const MapKernel& kernel);
+void for_teams(Index rows, Index cols, Teams teams, const TeamKernel& kernel);
 Sums reduce(Index count, const SumKernel& kernel);
 
 Solver& solver();

@@ -63,6 +63,10 @@ class Level3 final : public Level2<T> {
   void dgmm(Side side, MatrixIn a, VectorIn x, MatrixOut c) override;
 
   bool fused_gram(const Gram<T>& job) override { return tall_gram(job); }
+  bool batched_gemm(MatrixIn /*a*/, Index /*a_step*/, MatrixIn /*b*/, Index /*b_step*/,
+                    MatrixOut /*c*/, Index /*count*/) override {
+    return false;
+  }
 };
 
 }  // namespace gpublas::cpu

@@ -42,9 +42,10 @@ Pair make_pair(const std::vector<TermLayout>& terms, Index outer, Index inner) {
 struct Operand {
   const TermLayout& layout;
   TermTile tile;
+  const int* bases = layout.bases.data();
 
   Index cell(Index row) const { return tile.cells == nullptr ? 0 : tile.cells[row]; }
-  Index base(Index row) const { return layout.bases[cell(row)]; }
+  Index base(Index row) const { return bases[cell(row)]; }
 };
 
 // kRun is the run length where that is known when compiling, and otherwise 0.
@@ -65,6 +66,34 @@ void scatter(Operand outer, Operand inner, const double* weights, Index first, I
         double* __restrict sums = corner + outer_offsets[v] * ld + inner_offsets[start];
         for (Index k = 0; k < run; ++k) sums[k] += factor * values[k];
       }
+    }
+  }
+}
+
+template <Index kCount>
+struct Adjacent {
+  using Type = double;
+};
+template <>
+struct Adjacent<kHalfStrip> {
+  using Type = Half;
+};
+
+// Most terms have one value in a row, or four in adjacent columns.
+template <Index kOuter, Index kInner>
+void scatter_narrow(Operand outer, Operand inner, const double* weights, Index first, Index end,
+                    Index ld, double* block) {
+  using Line = typename Adjacent<kInner>::Type;
+  for (Index row = first; row < end; ++row) {
+    double* corner = block + outer.base(row) * ld + inner.base(row);
+    Line values;
+    std::memcpy(&values, inner.tile.values + row * kInner, sizeof values);
+    values *= weights[row];
+    for (Index v = 0; v < kOuter; ++v) {
+      Line sums;
+      std::memcpy(&sums, corner + v * ld, sizeof sums);
+      sums += outer.tile.values[row * kOuter + v] * values;
+      std::memcpy(corner + v * ld, &sums, sizeof sums);
     }
   }
 }
@@ -158,15 +187,23 @@ class ScatterProducts final : public CellProducts {
         outer.layout.cells() * (pair.inner == pair.outer ? 1 : inner.layout.cells());
     const bool sorts = std::min(outer.layout.width(), inner.layout.width()) >= kNarrowestSorted &&
                        slice.end - slice.first >= kRowsPerSortedCell * cells;
-    vectorised([=] {
-      if (sorts)
-        return scatter_sorted(outer, inner, weights, slice.first, slice.end, pair.ld, block);
-      if (run == 1)
-        return scatter<1>(outer, inner, weights, slice.first, slice.end, pair.ld, block);
-      if (run == 4)
-        return scatter<4>(outer, inner, weights, slice.first, slice.end, pair.ld, block);
-      scatter<0>(outer, inner, weights, slice.first, slice.end, pair.ld, block);
-    });
+    const auto is_run = [](const TermLayout& term, Index width) {
+      return term.width() == width && run_length(term) == width;
+    };
+    const bool single = is_run(outer.layout, 1);
+    const auto with = [&](auto method) {
+      vectorised([=] { method(outer, inner, weights, slice.first, slice.end, pair.ld, block); });
+    };
+    if (sorts) return with([](auto... job) { scatter_sorted(job...); });
+    if (single && is_run(inner.layout, 1))
+      return with([](auto... job) { scatter_narrow<1, 1>(job...); });
+    if (is_run(inner.layout, 4)) {
+      if (single) return with([](auto... job) { scatter_narrow<1, 4>(job...); });
+      if (is_run(outer.layout, 4)) return with([](auto... job) { scatter_narrow<4, 4>(job...); });
+    }
+    if (run == 1) return with([](auto... job) { scatter<1>(job...); });
+    if (run == 4) return with([](auto... job) { scatter<4>(job...); });
+    with([](auto... job) { scatter<0>(job...); });
   }
 
   void fold(const Slice& slice, MatrixView<double> gram) const {

@@ -56,7 +56,7 @@ inline void run_column(const kernels::Elementwise<kernels::Cheap>& kernel, Index
                    std::make_index_sequence<kFunctions>());
     if (direct) continue;
     kernel.result.typed([&](auto* elements) {
-      for (Index i = 0; i < count; ++i) kernels::store(elements[place + i], values[i]);
+      for (Index i = 0; i < count; ++i) kernels::assign(elements[place + i], values[i]);
     });
   }
 }

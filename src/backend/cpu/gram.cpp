@@ -14,6 +14,7 @@ namespace gpublas::cpu {
 template <typename T>
 bool tall_gram(const Gram<T>& job) {
   const Index widest = job.weighted() ? kWidestWeightedGram : kWidestGram;
+  if (job.centres != nullptr) return false;
   if (job.depth() < kLeastGramDepth || std::max(job.c.rows, job.c.cols) > widest) return false;
 
   const Index slices = std::min<Index>(thread_count(), job.depth() / kLeastGramDepth);

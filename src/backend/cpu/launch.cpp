@@ -12,16 +12,16 @@ namespace {
 
 template <typename Kernel>
 void run_column(const Kernel& kernel, Index first, Index end, Index j) {
-  for (Index i = first; i < end; ++i) kernel(i, j);
+  for (Index i = first; i < end; ++i) kernels::run(kernel, i, j);
 }
 using cpu::run_column;
 
-// The kernel is passed by value so that its writes cannot alias its own fields.
-template <typename Kernel>
-void run_range(const Kernel kernel, Index rows, Index first, Index end) {
+// Calls column(first, end, j) for the parts of columns that a range of items covers.
+template <typename Column>
+void by_columns(Index rows, Index first, Index end, Column column) {
   Index i = first % rows;
   for (Index j = first / rows; j * rows < end; ++j, i = 0) {
-    run_column(kernel, i, std::min(rows, end - j * rows), j);
+    column(i, std::min(rows, end - j * rows), j);
   }
 }
 
@@ -33,8 +33,28 @@ void add(Sums& total, const Sums& part) {
 
 void for_each(Index rows, Index cols, const MapKernel& kernel) {
   parallel_ranges(rows * cols, kGrain, [&](Index first, Index end) {
-    std::visit([&](const auto& body) { vectorised([=] { run_range(body, rows, first, end); }); },
-               kernel.any);
+    // The kernel is copied so that its writes cannot alias its own fields.
+    std::visit(
+        [&](const auto& body) {
+          vectorised([=] {
+            by_columns(rows, first, end, [body](auto... part) { run_column(body, part...); });
+          });
+        },
+        kernel.any);
+  });
+}
+
+void for_teams(Index rows, Index cols, Teams teams, const TeamKernel& kernel) {
+  const Index grain = ceil_div(4 * kGrain, teams.work + 1);
+  parallel_ranges(rows * cols, grain, [&](Index first, Index end) {
+    std::vector<double> scratch(teams.scratch);
+    const kernels::Solo team{scratch.data()};
+    std::visit(
+        [&](const auto& body) {
+          vectorised(
+              [=] { by_columns(rows, first, end, [=](auto... part) { body(team, part...); }); });
+        },
+        kernel.any);
   });
 }
 

@@ -33,6 +33,12 @@ constexpr Index kRowsPerSortedCell = 8;
 // Three strips of an element-wise function stay in the first-level cache.
 constexpr Index kStripLength = 512;
 
+// A reduction along rows reads this many columns side by side, which the cache can follow.
+constexpr Index kLeastShare = 64;
+
+// Up to this order a matrix of a batch is too small for a LAPACK call of its own.
+constexpr Index kLargestBatched = 32;
+
 // Independent sums that a reduction keeps, enough to fill the vector units' pipelines.
 constexpr Index kLanes = 16;
 

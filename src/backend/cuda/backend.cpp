@@ -1,5 +1,6 @@
 #include "backend/cuda/backend.h"
 
+#include "backend/cpu/backend.h"
 #include "backend/cuda/policy.h"
 #include "core/error.h"
 
@@ -9,8 +10,15 @@ CudaBackend::CudaBackend(int device) : context_(device) {}
 
 std::string CudaBackend::place() const { return join("cuda:", context_.device() + 1); }
 
+Backend& CudaBackend::host() { return cpu::backend(); }
+
 Tuning CudaBackend::tuning() const {
-  return {context_.small() ? kSmallCard.tile_bytes : kTileBytes, kWarp, kNarrowestSyrk};
+  return {context_.small() ? kSmallCard.tile_bytes : kTileBytes,
+          kWarp,
+          kNarrowestSyrk,
+          kLeastShare,
+          context_.portable() ? 0 : kHostElements,
+          kLargestBatched};
 }
 
 void CudaBackend::upload(const void* host, void* data, Index bytes) {

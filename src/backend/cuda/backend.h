@@ -28,6 +28,7 @@ class CudaBackend final : public Backend {
 
   std::string place() const override;
   bool is_host() const override { return false; }
+  Backend& host() override;
   Tuning tuning() const override;
   Memory& memory() override { return memory_; }
 
@@ -36,6 +37,7 @@ class CudaBackend final : public Backend {
   void synchronize() override;
 
   void for_each(Index rows, Index cols, const MapKernel& kernel) override;
+  void for_teams(Index rows, Index cols, Teams teams, const TeamKernel& kernel) override;
   Sums reduce(Index count, const SumKernel& kernel) override;
 
   Solver& solver() override { return *solver_; }

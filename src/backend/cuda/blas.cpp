@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "backend/cuda/backend.h"
+#include "backend/cuda/queued.h"
 #include "backend/cuda/structured.h"
 
 namespace gpublas::cuda {
@@ -49,6 +50,7 @@ class Cublas final : public Blas<T> {
   using typename Blas<T>::MatrixIn;
   using typename Blas<T>::MatrixOut;
   using typename Blas<T>::StructuredIn;
+  using In = Steps<const T>;
 
  public:
   explicit Cublas(CudaBackend& backend) : backend_(backend) {}
@@ -72,6 +74,11 @@ class Cublas final : public Blas<T> {
   }
 
   void gemv(Trans trans, T alpha, StructuredIn a, VectorIn x, T beta, VectorOut y) override {
+    if (a.packing == Packing::full && std::max(a.rows, a.cols) <= kSmallProductSide) {
+      return defer_product(y.size, 1,
+                           {In::of({a.data, a.rows, a.cols, a.ld}, trans), In::of(x),
+                            Steps<T>::of(y), alpha, beta, static_cast<int>(x.size)});
+    }
     if (a.packing == Packing::full) {
       return call(BOTH(gemv), trans, a.rows, a.cols, &alpha, a, x, &beta, y);
     }
@@ -123,19 +130,9 @@ class Cublas final : public Blas<T> {
             MatrixOut c) override {
     const Index depth = cols_of(a, transa);
     if (std::max({c.rows, c.cols, depth}) <= kSmallProductSide) {
-      const auto operand = [](MatrixIn x, Trans trans) {
-        return SmallProduct::Operand<const void>{x.data, trans == Trans::no ? 1 : x.ld,
-                                                 trans == Trans::no ? x.ld : 1};
-      };
-      return backend_.context().defer({operand(a, transa),
-                                       operand(b, transb),
-                                       {c.data, 1, c.ld},
-                                       alpha,
-                                       beta,
-                                       static_cast<int>(c.rows),
-                                       static_cast<int>(c.cols),
-                                       static_cast<int>(depth),
-                                       std::is_same_v<T, float>});
+      return defer_product(c.rows, c.cols,
+                           {In::of(a, transa), In::of(b, transb), Steps<T>::of(c), alpha, beta,
+                            static_cast<int>(depth)});
     }
     call(BOTH(gemm), transa, transb, c.rows, c.cols, depth, &alpha, a, b, &beta, c);
   }
@@ -174,7 +171,20 @@ class Cublas final : public Blas<T> {
 
   bool fused_gram(const Gram<T>& job) override { return cuda::fused_gram(backend_, job); }
 
+  bool batched_gemm(MatrixIn a, Index a_step, MatrixIn b, Index b_step, MatrixOut c,
+                    Index count) override {
+    const T one = 1;
+    const T zero = 0;
+    call(BOTH(gemmStridedBatched), Trans::no, Trans::no, c.rows, c.cols, a.cols, &one, a, a_step, b,
+         b_step, &zero, c, c.ld * c.cols, count);
+    return true;
+  }
+
  private:
+  void defer_product(Index rows, Index cols, const SmallProduct<T>& product) {
+    enqueue(backend_.context(), rows, cols, product);
+  }
+
   template <typename Single, typename Double, typename... Arguments>
   void call(Single in_single, Double in_double, Arguments... arguments) {
     const auto routine =

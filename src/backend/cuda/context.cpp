@@ -37,20 +37,25 @@ Context::Context(int device)
 
 bool Context::inherited() const { return fork_depth() != fork_depth_; }
 
-cudaStream_t Context::stream() const {
+cudaStream_t Context::stream_ahead() const {
   if (inherited()) {
     fail(Fault::device,
          "An object on the GPU cannot be used in a forked process, such as one of `mclapply()`. "
          "Pass it R data, or use a PSOCK cluster.");
   }
   check(cudaSetDevice(device_));
-  if (deferred_.count > 0) check(deferred_.launch(stream_.get()));
   return stream_.get();
 }
 
-void Context::defer(const SmallProduct& product) {
-  if (deferred_.count == kSmallProductBatch || inherited()) stream();
-  deferred_.jobs[deferred_.count++] = product;
+cudaStream_t Context::stream() const {
+  cudaStream_t queue = stream_ahead();
+  if (!deferred_.empty()) check(deferred_.launch(queue));
+  return queue;
+}
+
+std::byte* Context::defer(const QueuedJob& job, Index bytes) {
+  if (!deferred_.has_room(bytes) || inherited()) stream();
+  return deferred_.add(job, bytes);
 }
 
 cublasHandle_t Context::blas() {

@@ -1,7 +1,7 @@
 // One device's stream, library handles and limits. All work is queued on the one stream.
 #pragma once
 
-#include "backend/cuda/small_products.h"
+#include "backend/cuda/queue.h"
 #include "backend/cuda/status.h"
 #include "core/types.h"
 
@@ -13,7 +13,7 @@ class Context {
 
   int device() const { return device_; }
   const cudaDeviceProp& properties() const { return properties_; }
-  // GPUBLAS_CUDA_FORCE lets tests take the paths of other cards on this one.
+  // GPUBLAS_CUDA_FORCE lets tests take the paths of other cards and sizes on this one.
   bool portable() const { return portable_; }
   bool small() const { return small_; }
   bool inherited() const;  // through a fork, which leaves CUDA unusable
@@ -23,7 +23,10 @@ class Context {
   cublasHandle_t blas();
   cusolverDnHandle_t solver();
 
-  void defer(const SmallProduct& product);
+  // The stream, for a call that may overtake what was deferred.
+  cudaStream_t stream_ahead() const;
+  // See queued.h.
+  std::byte* defer(const QueuedJob& job, Index bytes);
 
  private:
   int device_;
@@ -32,7 +35,7 @@ class Context {
   bool small_;
   cudaDeviceProp properties_{};
   Stream stream_;
-  mutable SmallProducts deferred_;
+  mutable Queue deferred_;
   Owned<cublasHandle_t, cublasDestroy_v2> blas_;
   Owned<cusolverDnHandle_t, cusolverDnDestroy> solver_;
 };

@@ -85,6 +85,7 @@ bool fused_gram(CudaBackend& backend, const Gram<T>& job) {
   GramArguments<T> arguments{source(job.x, job.trans),
                              source(job.y, job.trans),
                              {job.w.data, job.w.stride, 0},
+                             job.centres,
                              job.depth()};
   const bool wide = allows_wide_copies(arguments.x) && allows_wide_copies(arguments.y) &&
                     allows_wide_copies(arguments.w);

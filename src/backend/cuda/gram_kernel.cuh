@@ -23,6 +23,7 @@ struct GramArguments {
   GramSource<T> x;
   GramSource<T> y;
   GramSource<T> w;
+  const T* centres;
   Index depth;
   int stage_elements;
   const PanelPair* pairs;
@@ -81,6 +82,30 @@ class ChunkLoader {
     copy(job.x, pair.row, pair.rows, 0);
     if (!pair.one_panel) copy(job.y, pair.col, pair.cols, pair.rows);
     if (job.w.data != nullptr) copy(job.w, 0, 1, pair.loaded_columns());
+  }
+
+  // Takes the centres from what this thread has loaded, once that has arrived.
+  __device__ void centre(const GramArguments<T>& job, const PanelPair& pair, Index first_row,
+                         unsigned stage) const {
+    struct alignas(kVector * sizeof(T)) Piece {
+      T values[kVector];
+    };
+    const Index present = job.depth - first_row - row_;
+    if (column_ == INT_MAX || present <= 0) return;
+    T* start = static_cast<T*>(__cvta_shared_to_generic(stage)) + row_;
+    const auto subtract = [&](int first, int count, int place) {
+#pragma unroll 1
+      for (int column = column_; column < count; column += leap_) {
+        const T centre = __ldg(job.centres + first + column);
+        Piece& stored = *reinterpret_cast<Piece*>(start + (place + column) * pair.chunk_rows);
+        Piece piece = stored;
+#pragma unroll
+        for (int k = 0; k < kVector; ++k) piece.values[k] -= k < present ? centre : 0;
+        stored = piece;
+      }
+    };
+    subtract(pair.row, pair.rows, 0);
+    if (!pair.one_panel) subtract(pair.col, pair.cols, pair.rows);
   }
 
  private:
@@ -243,6 +268,7 @@ __global__ void __launch_bounds__(kGramThreads, 1)
   const bool loads_first = warp / kWarpSchedulers % 2 == 1;
   for (int k = 0; k < chunks; ++k) {
     __pipeline_wait_prior(kGramStages - 2);
+    if (job.centres != nullptr) loader.centre(job, pair, first_row + Index{k} * stride, stage(k));
     __syncthreads();  // chunk k has arrived, and all warps have left the stage before it
     if (loads_first) request(k + kGramStages - 1);
     tile.add_chunk(stage(k), pair.chunk_rows);

@@ -6,6 +6,7 @@
 
 #include "backend/cuda/context.h"
 #include "backend/cuda/policy.h"
+#include "kernels/matrix.h"
 
 namespace gpublas::cuda {
 
@@ -17,7 +18,7 @@ __global__ void __launch_bounds__(kBlockThreads)
   // A 64-bit division would cost more than most kernels' own work.
   const Index j =
       count <= UINT_MAX ? Index{static_cast<unsigned>(k) / static_cast<unsigned>(rows)} : k / rows;
-  kernel(k - j * rows, j);
+  kernels::run(kernel, k - j * rows, j);
 }
 
 // Calls kernel(i, j) for all i < rows and j < cols.

@@ -39,13 +39,31 @@ constexpr Index kSlotsForOneThread = 4;
 constexpr Index kWatchedBytes = 8 * kKiB;
 constexpr int kMostPolls = 50000;
 
-// The pool's own cache of small blocks. A prime number of slots spreads round sizes.
+// The pool's own cache of small blocks holds what R's collector frees in one round.
 constexpr Index kLargestSpareBytes = 64 * kKiB;
-constexpr int kSpareSlots = 251;
+constexpr Index kSpareBytes = 128 * kMiB;
 
-// One thread for each entry of a small product. A batch fits in a kernel's 4 KiB of arguments.
+// The queue fits in a kernel's 4 KiB of arguments. A job may give each of its threads a few items,
+// or a few elements of a reduction, before a launch of its own is quicker.
+constexpr int kQueueBytes = 4080;
+constexpr int kQueueThreads = 512;
+constexpr Index kQueuedItems = 2048;
+constexpr Index kQueuedShare = 16;
+constexpr Index kQueuedUploadBytes = 2 * kKiB;
 constexpr int kSmallProductSide = 32;
-constexpr int kSmallProductBatch = 16;
+
+// Below this, a vector stays in the L2 cache from one column to the next.
+constexpr Index kTallRows = kMiB;
+
+// What every card gives a block without being asked.
+constexpr Index kTeamSharedBytes = 48 * kKiB;
+
+// Two rounds of loads for a thread of a reduction.
+constexpr Index kLeastShare = 8;
+
+// cuSOLVER takes 40 to 400 microseconds however small the matrix, and a transfer about 10.
+constexpr Index kHostElements = 8 * kKiB;
+constexpr Index kLargestBatched = 128;
 
 // cuBLAS 13's syrk does not split a long inner dimension among blocks, as its gemm does.
 constexpr Index kNarrowestSyrk = 1024;

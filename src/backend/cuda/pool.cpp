@@ -18,10 +18,16 @@ Pool::Pool(Context& context) : context_(context) {
 }
 
 void* Pool::try_allocate(Index bytes) {
-  Spare& spare = spare_for(bytes);
-  if (spare.bytes == bytes && !context_.inherited()) return std::exchange(spare, {}).data;
+  const auto spare = spares_.find(bytes);
+  if (spare != spares_.end() && !spare->second.empty() && !context_.inherited()) {
+    void* data = spare->second.back();
+    spare->second.pop_back();
+    spare_bytes_ -= bytes;
+    return data;
+  }
   void* data = nullptr;
-  const cudaError_t status = cudaMallocFromPoolAsync(&data, bytes, pool_.get(), context_.stream());
+  const cudaError_t status =
+      cudaMallocFromPoolAsync(&data, bytes, pool_.get(), context_.stream_ahead());
   if (status == cudaErrorMemoryAllocation) {
     cudaGetLastError();
     return nullptr;
@@ -31,20 +37,26 @@ void* Pool::try_allocate(Index bytes) {
 }
 
 void Pool::release(void* data, Index bytes) noexcept {
-  if (bytes <= kLargestSpareBytes) data = std::exchange(spare_for(bytes), {data, bytes}).data;
-  if (data == nullptr || context_.inherited()) return;
+  if (context_.inherited()) return;
   try {
-    check(cudaFreeAsync(data, context_.stream()));
+    if (bytes > kLargestSpareBytes) return check(cudaFreeAsync(data, context_.stream()));
+    if (spare_bytes_ > kSpareBytes) free_spares();
+    spares_[bytes].push_back(data);
+    spare_bytes_ += bytes;
   } catch (const std::exception&) {
     // A finalizer cannot raise an error. The context is lost, which the next call reports.
   }
 }
 
-void Pool::trim() {
-  for (Spare& spare : spares_) {
-    if (spare.data != nullptr)
-      check(cudaFreeAsync(std::exchange(spare, {}).data, context_.stream()));
+void Pool::free_spares() {
+  spare_bytes_ = 0;
+  for (const auto& [bytes, blocks] : std::exchange(spares_, {})) {
+    for (void* data : blocks) check(cudaFreeAsync(data, context_.stream()));
   }
+}
+
+void Pool::trim() {
+  free_spares();
   check(cudaStreamSynchronize(context_.stream()));
   check(cudaMemPoolTrimTo(pool_.get(), 0));
 }

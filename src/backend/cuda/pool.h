@@ -1,7 +1,8 @@
 // Device memory from a stream-ordered pool that keeps what is freed.
 #pragma once
 
-#include <array>
+#include <unordered_map>
+#include <vector>
 
 #include "backend/cuda/context.h"
 #include "core/memory.h"
@@ -20,16 +21,13 @@ class Pool final : public Allocator {
   Index allowance() const override;
 
  private:
-  // The last small block of each size. With one stream it can be handed out again at once, which
-  // saves two calls to the driver.
-  struct Spare {
-    void* data = nullptr;
-    Index bytes = 0;
-  };
-  Spare& spare_for(Index bytes) { return spares_[bytes % spares_.size()]; }
+  void free_spares();
 
   Context& context_;
-  std::array<Spare, kSpareSlots> spares_;
+  // Small blocks by size. With one stream they can be handed out again at once, which saves two
+  // calls to the driver.
+  std::unordered_map<Index, std::vector<void*>> spares_;
+  Index spare_bytes_ = 0;
   Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
 };
 

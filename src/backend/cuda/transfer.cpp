@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "backend/cuda/policy.h"
+#include "backend/cuda/queued.h"
 #include "core/threads.h"
 
 namespace gpublas::cuda {
@@ -69,6 +70,11 @@ void Transfers::in_lanes(const void* host, Index bytes,
 }
 
 void Transfers::upload(const void* host, void* data, Index bytes) {
+  if (bytes <= kQueuedUploadBytes) {
+    const SmallUpload job{static_cast<int*>(data)};
+    std::memcpy(enqueue(context_, bytes / kBytes<int>, 1, job, 1, bytes), host, bytes);
+    return;
+  }
   if (bytes < kStagedThresholdBytes) {
     check(cudaMemcpyAsync(data, host, bytes, cudaMemcpyHostToDevice, context_.stream()));
     return;
@@ -85,16 +91,19 @@ void Transfers::upload(const void* host, void* data, Index bytes) {
   });
 }
 
-// Every element type is a whole number of words. Each word has arrived once it differs from the
-// blank that was put there. If that takes long, or the data hold a blank, the driver says when.
+// Each word has arrived once it differs from the blank that was put there. If that takes long, or
+// the data hold a blank, the driver says when.
 void Transfers::watch_download(const void* data, void* host, Index bytes) {
-  constexpr std::uint32_t kBlank = 0xFFC0FFEE;
-  cudaStream_t stream = context_.stream();
-  auto* words = static_cast<std::uint32_t*>(mailbox_.get());
-  const Index count = bytes / kBytes<std::uint32_t>;
+  constexpr int kBlank = -0x3F0012;
+  auto* words = static_cast<int*>(mailbox_.get());
+  const Index count = bytes / kBytes<int>;
+  context_.stream_ahead();  // a forked process must not touch the mailbox
   std::fill_n(words, count, kBlank);
-  check(cudaMemcpyAsync(words, data, bytes, cudaMemcpyDeviceToHost, stream));
-  const volatile std::uint32_t* watched = words;
+  enqueue(context_, count, 1,
+          kernels::Copy<int, int>{{static_cast<const int*>(data), count, 1, count},
+                                  {words, count, 1, count}});
+  cudaStream_t stream = context_.stream();
+  const volatile int* watched = words;
   Index arrived = 0;
   for (int polls = 0; arrived < count && polls < kMostPolls;) {
     if (watched[arrived] == kBlank) {

@@ -15,7 +15,7 @@ class Transfers {
   explicit Transfers(Context& context)
       : context_(context), mailbox_(make_pinned(kWatchedBytes)), ready_(make_event()) {}
 
-  // The host memory may be reused on return from either.
+  // The bytes are whole words of 4. The host memory may be reused on return from either.
   void upload(const void* host, void* data, Index bytes);
   void download(const void* data, void* host, Index bytes);
 

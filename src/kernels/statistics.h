@@ -1,0 +1,35 @@
+// Steps of scale() and cor().
+#pragma once
+
+#include "kernels/cells.h"
+
+namespace gpublas::kernels {
+
+struct Standardise {
+  Cells x;
+  Cells centres;
+  Cells spreads;
+  Cells result;
+
+  GPUBLAS_HD Cells::Raw load(Index i, Index j) const { return x.fetch(i, j); }
+  GPUBLAS_HD void store(Index i, Index j, Cells::Raw raw) const {
+    result.set(i, j, (x.value(raw) - centres(j)) / spreads(j));
+  }
+};
+
+// From centred cross-products, and the sums of squares of their rows' and columns' variables.
+struct Correlate {
+  Cells products;
+  Cells row_squares;
+  Cells col_squares;
+  bool unit_diagonal;
+  Cells result;
+
+  GPUBLAS_HD void operator()(Index i, Index j) const {
+    const double size = std::sqrt(row_squares(i)) * std::sqrt(col_squares(j));
+    const double r = size == 0 ? missing() : products(i, j) / size;
+    result.set(i, j, (unit_diagonal && i == j) || r > 1 ? 1 : r < -1 ? -1 : r);
+  }
+};
+
+}  // namespace gpublas::kernels
