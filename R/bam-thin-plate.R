@@ -56,7 +56,8 @@ thin_plate <- function(basis, combinations = basis$UZ) {
 
 thin_plate_matrix <- function(basis, data) {
   covariates <- lapply(basis$term, function(name) as_doubles(data[[name]]))
-  t(.Call(C_thin_plate_values, thin_plate(basis), covariates, attr(basis, "on_cpu") %||% TRUE))
+  on_cpu <- basis$dim == 1 || attr(basis, "on_cpu") %||% TRUE
+  t(.Call(C_thin_plate_values, thin_plate(basis), covariates, on_cpu))
 }
 
 # nolint start: object_name_linter.
@@ -94,7 +95,7 @@ with_knots <- function(spec, data) {
   spec$shift <- as.array(vapply(data[spec$term], mean, 0, USE.NAMES = FALSE))
   centred <- Map(function(x, shift) as.double(x) - shift, data[spec$term], spec$shift)
   knots <- if (spec$dim == 1) {
-    as.matrix(sort(unique(centred[[1]]), method = "radix"))
+    as.matrix(distinct_in_order(centred[[1]]))
   } else {
     mgcv::uniquecombs(do.call(cbind, centred), ordered = TRUE)
   }
@@ -105,6 +106,12 @@ with_knots <- function(spec, data) {
   knots <- unname(knots[drawn, , drop = FALSE])
   spec$Xu <- knots[do.call(order, asplit(knots, 2)), , drop = FALSE]
   spec
+}
+
+# Quicker than unique(), whose hash table misses the cache.
+distinct_in_order <- function(x) {
+  x <- sort(x, method = "radix")
+  x[c(TRUE, x[-1] != x[-length(x)])]
 }
 
 # Its columns are not yet scaled.
@@ -159,9 +166,13 @@ truncated_basis <- function(basis, spline, k) {
   falling <- order(values, decreasing = TRUE)
   monomials <- apply(spline$exponents, 2, function(e) Reduce(`*`, asplit(t(spline$knots^e), 2)))
   kernel <- trailing_kernel(crossprod(monomials, modes$vectors[, falling]))
+  with_corner <- function(x, value) {
+    free <- ncol(monomials)
+    rbind(cbind(x, matrix(0, nrow(x), free)), cbind(matrix(0, free, ncol(x)), diag(value, free)))
+  }
   list(
-    as.matrix(Matrix::bdiag(modes$vectors[, falling] %*% kernel, diag(ncol(monomials)))),
-    as.matrix(Matrix::bdiag(crossprod(kernel, values[falling] * kernel), diag(0, ncol(monomials))))
+    with_corner(modes$vectors[, falling] %*% kernel, 1),
+    with_corner(crossprod(kernel, values[falling] * kernel), 0)
   )
 }
 

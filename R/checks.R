@@ -9,7 +9,7 @@ is_number <- function(x) is.numeric(x) && !isS4(x) && length(x) == 1 && !is.na(x
 is_whole <- function(x) is.integer(x) || all(is.finite(x) & x == trunc(x))
 
 check_flag <- function(x, name = deparse(substitute(x))) {
-  if (!isTRUE(x) && !isFALSE(x)) {
+  if (!is.logical(x) || length(x) != 1 || is.na(x)) {
     abort_expecting(name, "TRUE or FALSE", x)
   }
   x

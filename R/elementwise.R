@@ -19,9 +19,10 @@
 #' d_pmax(x, 0, na.rm = TRUE)
 #' @name device-elementwise
 #' @aliases plogis,d_array-method qlogis,d_array-method dnorm,d_array-method pnorm,d_array-method
-#'   ifelse,d_array-method
+#'   ifelse,d_array-method Ops,d_array,d_array-method Ops,d_array,numeric-method
+#'   Ops,numeric,d_array-method
 #' @importFrom stats dnorm plogis pnorm qlogis
-#' @exportMethod plogis qlogis dnorm pnorm ifelse
+#' @exportMethod Ops plogis qlogis dnorm pnorm ifelse
 NULL
 
 binary <- function(name, x, y) .Call(C_elementwise, name, x, y)
@@ -40,6 +41,12 @@ Ops.d_array <- function(e1, e2) {
     unary(name, e1)
   )
 }
+
+# R tries S4 dispatch first, and failing there takes longer than a small operation does.
+operate <- function(e1, e2) .Call(C_elementwise, .Generic, e1, e2) # nolint: object_usage_linter.
+setMethod("Ops", c("d_array", "d_array"), operate)
+setMethod("Ops", c("d_array", "numeric"), operate)
+setMethod("Ops", c("numeric", "d_array"), operate)
 
 #' @export
 Math.d_array <- function(x, ...) {
@@ -88,29 +95,14 @@ is.infinite.d_array <- function(x) unary("is.infinite", x)
 
 #' @rdname device-elementwise
 #' @export
-d_pmin <- function(..., na.rm = FALSE) parallel_extreme("pmin", list(...), na.rm)
+d_pmin <- function(..., na.rm = FALSE) {
+  .Call(C_parallel_extreme, if (check_flag(na.rm)) "pmin_present" else "pmin", list(...))
+}
 
 #' @rdname device-elementwise
 #' @export
-d_pmax <- function(..., na.rm = FALSE) parallel_extreme("pmax", list(...), na.rm)
-
-# As in base R, the first argument gives the result its shape and names.
-parallel_extreme <- function(name, operands, na.rm) {
-  like <- Find(is_device, operands) %||% abort("argument", "`...` must hold a device object.")
-  result <- first <- .Call(C_place_beside, operands[[1]], like, "...")
-  name <- if (check_flag(na.rm)) paste0(name, "_present") else name
-  for (operand in operands[-1]) {
-    result <- .Call(C_elementwise, name, result, operand)
-  }
-  if (length(operands) == 1) {
-    d_clone(first)
-  } else if (identical(result@shape, first@shape) && length(result@labels) == 0) {
-    result
-  } else if (length(result) == length(first)) {
-    shaped(result, first@shape, first@labels)
-  } else {
-    shaped(result, length(result))
-  }
+d_pmax <- function(..., na.rm = FALSE) {
+  .Call(C_parallel_extreme, if (check_flag(na.rm)) "pmax_present" else "pmax", list(...))
 }
 
 standardised <- function(x, location, scale) {

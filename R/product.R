@@ -28,32 +28,26 @@ set_binary_method("tcrossprod", function(x, y = NULL, ...) .Call(C_cross_product
 # nolint start: object_name_linter.
 
 # As in base R, "*" gives real numbers and the function `*` keeps integers.
-paired <- function(entry, operands, FUN) {
-  name <- operator_name(FUN)
-  if (!is.null(name)) .Call(entry, name, operands[[1]], operands[[2]], identical(FUN, "*"))
-}
-
 set_binary_method("outer", function(X, Y, FUN = "*", ...) {
-  operands <- together(list(X, Y))
-  x <- operands[[1]]
-  y <- operands[[2]]
-  result <- paired(C_outer, operands, FUN)
-  if (is.null(result)) {
-    down <- rep(c(x, use.names = FALSE), length(y))
-    across <- rep(c(y, use.names = FALSE), each = length(x))
-    result <- d_clone(beside(match.fun(FUN)(down, across, ...), x))
-  } else if (length(x@labels) + length(y@labels) == 0) {
-    return(result)
-  }
-  shaped(result, c(x@shape, y@shape), c(all_labels(x), all_labels(y)))
+  .Call(C_outer, operator_name(FUN), X, Y, identical(FUN, "*")) %||%
+    outer_by(together(list(X, Y)), match.fun(FUN), ...)
 })
 
+outer_by <- function(operands, FUN, ...) {
+  x <- operands[[1]]
+  y <- operands[[2]]
+  down <- rep(c(x, use.names = FALSE), length(y))
+  across <- rep(c(y, use.names = FALSE), each = length(x))
+  result <- d_clone(beside(FUN(down, across, ...), x))
+  shaped(result, c(x@shape, y@shape), c(all_labels(x), all_labels(y)))
+}
+
 set_binary_method("kronecker", function(X, Y, FUN = "*", make.dimnames = FALSE, ...) {
-  operands <- together(list(X, Y))
-  result <- paired(C_kronecker, operands, FUN)
-  if (!is.null(result) && !check_flag(make.dimnames)) {
+  result <- .Call(C_kronecker, operator_name(FUN), X, Y, identical(FUN, "*"))
+  if (!is.null(result) && missing(make.dimnames)) {
     return(result)
   }
+  operands <- together(list(X, Y))
   x <- as_column(operands[[1]], "X")
   y <- as_column(operands[[2]], "Y")
   slow <- lapply(1:2, function(k) rep(seq_len(x@shape[k]), each = y@shape[k]))

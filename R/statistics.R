@@ -7,30 +7,20 @@
 #' @exportMethod sweep cov var cor
 NULL
 
-operators <- c("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|")
-
-# The name of a binary operator of R that is given by name or as a function; otherwise NULL.
+# The name of `f` if it is one of R's binary operators, and otherwise `f`.
 operator_name <- function(f) {
-  if (is.character(f)) {
-    return(if (length(f) == 1 && any(f == operators, na.rm = TRUE)) f)
+  if (!is.function(f)) {
+    return(f)
   }
-  Find(function(name) identical(f, get(name, baseenv())), operators)
+  names <- c("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|")
+  Find(function(name) identical(f, get(name, baseenv())), names, nomatch = f)
 }
 
 # nolint start: object_name_linter.
 setMethod("sweep", "d_array", function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
-  name <- operator_name(FUN)
   margin <- if (is.character(MARGIN)) match(MARGIN, names(x@labels)) else MARGIN
-  shape <- x@shape
-  direct <- !is.null(name) && length(shape) == 2 && is_number(margin) && any(margin == 1:2) &&
-    (if (is_device(STATS)) prod(STATS@shape) else length(STATS)) == shape[margin]
-  if (!direct) {
+  .Call(C_sweep, operator_name(FUN), x, margin, STATS) %||%
     base::sweep(x, MARGIN, on_host(STATS), match.fun(FUN), check.margin, ...)
-  } else if (margin == 2) {
-    .Call(C_by_column, name, x, STATS)
-  } else {
-    binary(name, x, c(STATS))
-  }
 })
 # nolint end
 

@@ -1,7 +1,5 @@
 // R's element-wise functions, with its rules for types, recycling and names.
-#include <cstring>
-#include <variant>
-
+#include "bindings/functions.h"
 #include "bindings/object.h"
 #include "bindings/routine.h"
 #include "core/error.h"
@@ -14,92 +12,6 @@ namespace {
 using kernels::Cells;
 using kernels::Cheap;
 using kernels::Costly;
-
-enum class Gives { same, real, logical };  // `same` is integer where no operand is real
-
-using Code = std::variant<Cheap, Costly>;
-
-struct Function {
-  const char* name;
-  Code code;
-  Gives gives;
-};
-
-const std::initializer_list<Function> kFunctions{
-    {"+", Cheap::add, Gives::same},
-    {"-", Cheap::subtract, Gives::same},
-    {"*", Cheap::multiply, Gives::same},
-    {"/", Cheap::divide, Gives::real},
-    {"==", Cheap::equal, Gives::logical},
-    {"!=", Cheap::unequal, Gives::logical},
-    {"<", Cheap::less, Gives::logical},
-    {"<=", Cheap::at_most, Gives::logical},
-    {">", Cheap::greater, Gives::logical},
-    {">=", Cheap::at_least, Gives::logical},
-    {"&", Cheap::both, Gives::logical},
-    {"|", Cheap::either, Gives::logical},
-    {"pmin", Cheap::smaller, Gives::same},
-    {"pmax", Cheap::larger, Gives::same},
-    {"pmin_present", Cheap::smaller_present, Gives::same},
-    {"pmax_present", Cheap::larger_present, Gives::same},
-    {"negate", Cheap::negate, Gives::same},
-    {"abs", Cheap::absolute, Gives::same},
-    {"sign", Cheap::sign, Gives::real},
-    {"!", Cheap::opposite, Gives::logical},
-    {"is.na", Cheap::is_na, Gives::logical},
-    {"is.nan", Cheap::is_nan, Gives::logical},
-    {"is.finite", Cheap::is_finite, Gives::logical},
-    {"is.infinite", Cheap::is_infinite, Gives::logical},
-    {"sqrt", Cheap::root, Gives::real},
-    {"floor", Cheap::floor, Gives::real},
-    {"ceiling", Cheap::ceiling, Gives::real},
-    {"trunc", Cheap::truncate, Gives::real},
-    {"^", Costly::power, Gives::real},
-    {"%%", Costly::modulo, Gives::same},
-    {"%/%", Costly::quotient, Gives::same},
-    {"round", Costly::round, Gives::same},
-    {"signif", Costly::significant, Gives::same},
-    {"cospi", Costly::cos_pi, Gives::real},
-    {"sinpi", Costly::sin_pi, Gives::real},
-    {"tanpi", Costly::tan_pi, Gives::real},
-    {"lgamma", Costly::log_gamma, Gives::real},
-    {"exp", Costly::exp, Gives::real},
-    {"expm1", Costly::expm1, Gives::real},
-    {"log", Costly::log, Gives::real},
-    {"log1p", Costly::log1p, Gives::real},
-    {"log2", Costly::log2, Gives::real},
-    {"log10", Costly::log10, Gives::real},
-    {"cos", Costly::cos, Gives::real},
-    {"sin", Costly::sin, Gives::real},
-    {"tan", Costly::tan, Gives::real},
-    {"acos", Costly::acos, Gives::real},
-    {"asin", Costly::asin, Gives::real},
-    {"atan", Costly::atan, Gives::real},
-    {"cosh", Costly::cosh, Gives::real},
-    {"sinh", Costly::sinh, Gives::real},
-    {"tanh", Costly::tanh, Gives::real},
-    {"acosh", Costly::acosh, Gives::real},
-    {"asinh", Costly::asinh, Gives::real},
-    {"atanh", Costly::atanh, Gives::real},
-    {"gamma", Costly::gamma, Gives::real},
-    {"digamma", Costly::digamma, Gives::real},
-    {"trigamma", Costly::trigamma, Gives::real},
-    {"logistic", Costly::logistic, Gives::real},
-    {"log_logistic", Costly::log_logistic, Gives::real},
-    {"logit", Costly::logit, Gives::real},
-    {"bell", Costly::bell, Gives::real},
-    {"log_bell", Costly::log_bell, Gives::real},
-    {"normal", Costly::normal, Gives::real},
-    {"log_normal", Costly::log_normal, Gives::real},
-};
-
-const Function& find_function(SEXP name) {
-  const char* text = CHAR(Rf_asChar(name));
-  for (const Function& function : kFunctions) {
-    if (*function.name == *text && std::strcmp(function.name, text) == 0) return function;
-  }
-  fail(Fault::unsupported, "`", text, "` is not supported for device objects.");
-}
 
 // A device object, or a single number without attributes.
 struct Argument {
@@ -220,38 +132,65 @@ SEXP elementwise(SEXP name, SEXP e1, SEXP e2) {
 }
 GPUBLAS_ENTRY(elementwise);
 
-// Combines each column of a matrix with its own value.
-SEXP by_column(SEXP name, SEXP matrix, SEXP values) {
+// As in base R, the first operand gives the result its shape and names.
+SEXP parallel_extreme(SEXP name, SEXP list) {
+  Index place = 0;
+  while (place < XLENGTH(list) && !is_handle(VECTOR_ELT(list, place))) ++place;
+  if (place == XLENGTH(list)) fail(Fault::argument, "`...` must hold a device object.");
+  const Object first = beside(VECTOR_ELT(list, 0), device_object(VECTOR_ELT(list, place)), "...");
+  if (XLENGTH(list) == 1) return first.with_values(dense::clone(first.array, first.array.type));
+  Rcpp::RObject result = first.handle;
+  for (Index k = 1; k < XLENGTH(list); ++k) result = elementwise(name, result, VECTOR_ELT(list, k));
+  const Array values = device_object(result);
+  if (values.size() != first.array.size()) return Outline().add(values.size()).holding(values);
+  if (shape_of(result) == shape_of(first.handle) && labels_of(result) == labels_of(first.handle)) {
+    return result;
+  }
+  const Array& like = first.array;
+  return make_reshaped(result, dense::reshaped(values, like.rank, like.rows, like.cols),
+                       shape_of(first.handle), labels_of(first.handle));
+}
+GPUBLAS_ENTRY(parallel_extreme);
+
+// The next three give NULL unless `name` is that of an operator for which they have a kernel.
+
+SEXP sweep(SEXP name, SEXP matrix, SEXP margin, SEXP values) {
   const Object x(matrix);
+  const bool numeric = TYPEOF(margin) == REALSXP || TYPEOF(margin) == INTSXP;
+  const double along = numeric && XLENGTH(margin) == 1 ? Rf_asReal(margin) : 0;
+  if (!is_operator(name) || x.array.rank != 2 || (along != 1 && along != 2)) return R_NilValue;
   const Object each = beside(values, x.array, "STATS");
   const Array y = dense::flattened(each.array);
-  if (x.array.cols != y.rows) fail(Fault::argument, "`STATS` must have a value for each column.");
+  if (y.rows != (along == 1 ? x.array.rows : x.array.cols)) return R_NilValue;
+  const Cells repeated = along == 1 ? dense::along_rows(y).transposed() : dense::along_rows(y);
   return x.with_values(
-      Call(name, matrix, each.handle).run(x.array, dense::cells_of(x.array), dense::along_rows(y)));
+      Call(name, matrix, each.handle).run(x.array, dense::cells_of(x.array), repeated));
 }
-GPUBLAS_ENTRY(by_column);
-
-// These two give NULL for a function that has no such kernel. They leave the names to R.
+GPUBLAS_ENTRY(sweep);
 
 SEXP outer(SEXP name, SEXP first, SEXP second, SEXP real) {
-  const Object x(first);
-  const Object y(second);
+  if (!is_operator(name)) return R_NilValue;
+  const std::vector<Object> both = together({{first, "X"}, {second, "Y"}});
+  const Array row = dense::reshaped(both[1].array, 2, 1, both[1].array.size());
   const std::optional<Array> values =
-      Call(name, first, second)
-          .pair(dense::flattened(x.array), dense::reshaped(y.array, 2, 1, y.array.size()),
-                Rf_asLogical(real) == TRUE);
+      Call(name, both[0].handle, both[1].handle)
+          .pair(dense::flattened(both[0].array), row, Rf_asLogical(real) == TRUE);
   Outline outline;
-  for (const Object* operand : {&x, &y}) {
-    for (int k = 0; k < operand->array.rank; ++k) outline.add(operand->extent(k));
+  for (const Object& operand : both) {
+    for (int k = 0; k < operand.array.rank; ++k) outline.add(operand, k);
   }
   return values ? outline.holding(*values) : R_NilValue;
 }
 GPUBLAS_ENTRY(outer);
 
+// Without names.
 SEXP kronecker(SEXP name, SEXP first, SEXP second, SEXP real) {
-  const Array x = blas::Input(device_object(first), "X").matrix().array;
-  const Array y = blas::Input(device_object(second), "Y").matrix().array;
-  std::optional<Array> values = Call(name, first, second).pair(x, y, Rf_asLogical(real) == TRUE);
+  if (!is_operator(name)) return R_NilValue;
+  const std::vector<Object> both = together({{first, "X"}, {second, "Y"}});
+  const Array x = blas::Input(both[0].array, "X").matrix().array;
+  const Array y = blas::Input(both[1].array, "Y").matrix().array;
+  std::optional<Array> values =
+      Call(name, both[0].handle, both[1].handle).pair(x, y, Rf_asLogical(real) == TRUE);
   if (!values) return R_NilValue;
   values->rank = std::max(x.rank, y.rank);
   return make_handle(*values);

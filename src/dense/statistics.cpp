@@ -82,16 +82,16 @@ Array means(const Array& x, Trans trans, bool skips_missing) {
 
 Standardised standardise(const Array& x, std::optional<Array> centres,
                          std::optional<Array> spreads) {
-  if (!centres) centres = means(x, Trans::no, true);
+  const auto present = [&](Total total, const Cells& about = {}) {
+    return fold(total, x, Trans::no, true, about);
+  };
+  const Array counts = centres && spreads ? Array() : present(Total::count);
+  if (!centres) centres = applied(present(Total::sum), Cheap::divide, cells_of(counts));
   if (!spreads) {
-    const auto about_centres = [&](Total total) {
-      return fold(total, x, Trans::no, true, cells_of(*centres));
-    };
     const Array freedom =
-        applied(applied(about_centres(Total::count), Cheap::subtract, constant(1)), Cheap::larger,
-                constant(1));
-    spreads = applied(applied(about_centres(Total::squares), Cheap::divide, cells_of(freedom)),
-                      Cheap::root);
+        applied(applied(counts, Cheap::subtract, constant(1)), Cheap::larger, constant(1));
+    const Array squares = present(Total::squares, cells_of(*centres));
+    spreads = applied(applied(squares, Cheap::divide, cells_of(freedom)), Cheap::root);
   }
   const Array values = Array::allocate(x.backend(), real_type(x.type), 2, x.rows, x.cols);
   x.backend().for_each(

@@ -1,6 +1,8 @@
 // Steps of scale() and cor().
 #pragma once
 
+#include <array>
+
 #include "kernels/cells.h"
 
 namespace gpublas::kernels {
@@ -11,9 +13,13 @@ struct Standardise {
   Cells spreads;
   Cells result;
 
-  GPUBLAS_HD Cells::Raw load(Index i, Index j) const { return x.fetch(i, j); }
-  GPUBLAS_HD void store(Index i, Index j, Cells::Raw raw) const {
-    result.set(i, j, (x.value(raw) - centres(j)) / spreads(j));
+  using Loaded = std::array<Cells::Raw, 3>;
+
+  GPUBLAS_HD Loaded load(Index i, Index j) const {
+    return {x.fetch(i, j), centres.fetch(j), spreads.fetch(j)};
+  }
+  GPUBLAS_HD void store(Index i, Index j, const Loaded& raw) const {
+    result.set(i, j, (x.value(raw[0]) - centres.value(raw[1])) / spreads.value(raw[2]));
   }
 };
 

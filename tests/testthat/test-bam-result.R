@@ -165,5 +165,5 @@ test_that("an interrupt stops a fit at once and frees its memory", {
     }
     cat(d_bam(y ~ s(x), poisson(), data)$converged, "\n")
   })
-  expect_identical(trimws(output), "TRUE 1 0 TRUE 1 0 TRUE")
+  expect_identical(trimws(paste(output, collapse = "")), "TRUE 1 0 TRUE 1 0 TRUE")
 })

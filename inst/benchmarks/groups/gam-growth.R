@@ -1,5 +1,6 @@
 # How time and memory grow with the rows. The larger data repeat the smaller, which is quicker than
-# drawing them. The time is held against a minute for 1e8 rows.
+# drawing them. The time is held against a minute for 1e8 rows, and that of a summary against
+# its fit.
 source("gam-cases.R", local = TRUE)
 model <- models$gam_model("panel", 1e7)
 
@@ -7,7 +8,7 @@ host_bytes <- function(field) {
   1024 * as.double(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE)))
 }
 
-do.call(rbind, lapply(c(1, 10), function(copies) {
+growth <- do.call(rbind, lapply(c(1, 10), function(copies) {
   data <- list2DF(lapply(model$data, rep, copies))
   gc()
   writeLines("5", "/proc/self/clear_refs") # resets the peak
@@ -22,3 +23,10 @@ do.call(rbind, lapply(c(1, 10), function(copies) {
   ))
   result_row(paste("panel", nrow(data)), seconds, "allowance", 6 * copies, 1, NA, NA)
 }))
+
+model <- models$gam_model("aircraft", 0)
+fitting <- models$time_gam_job(function() d_bam(model$formula, model$family, model$data))
+summarising <- models$time_gam_job(function() summary(fitting$value))
+rbind(
+  growth, result_row("aircraft summary", summarising$seconds, "fit", fitting$seconds, 0.1, NA, NA)
+)

@@ -31,12 +31,14 @@ struct AddPartials {
     const PanelPair& pair =
         pairs[(output.symmetric ? down * (down + 1) / 2 : down * across) + j / panel];
     double sum = 0;
-    for (int warp = 0; warp < kGramWarps; ++warp) {
+    for (int warp = member % kGramWarps; warp < kGramWarps; warp += team) {
       const WarpTask& task = pair.warps[warp];
       const unsigned row = i - pair.row - task.row;
       const unsigned col = j - pair.col - task.col;
       if (task.upper == 0 || row >= kGramTile || col >= kGramTile) continue;
-      for (Index block = member; block < pair.blocks; block += team) {
+      const int leap = (team + kGramWarps - 1) / kGramWarps;
+#pragma unroll 8
+      for (Index block = member / kGramWarps; block < pair.blocks; block += leap) {
         sum += partials[((pair.first_block + block) * kGramWarps + warp) * kTileSums +
                         col * kGramTile + row];
       }

@@ -2,8 +2,6 @@
 // stores.
 #pragma once
 
-#include <climits>
-
 #include "backend/cuda/context.h"
 #include "kernels/matrix.h"
 #include "kernels/team.h"
@@ -12,55 +10,69 @@ namespace gpublas::cuda {
 
 constexpr int kBlockElements = kBlockThreads * kernels::kInFlight;
 
-struct Walk {
-  Index rows;
-  Index cols;
-  int down;  // from one of a thread's elements to the next
-  int across;
-  unsigned turns;  // consecutive blocks start this share of the matrix apart
-};
-
-template <bool kOneColumn, typename Kernel>
-__global__ void __launch_bounds__(kBlockThreads)
-    halves_kernel(const Kernel kernel, const Walk walk) {
-  const unsigned turns = kOneColumn ? 1 : walk.turns;
-  const unsigned block =
-      turns == 1 ? blockIdx.x : blockIdx.x % turns * (gridDim.x / turns) + blockIdx.x / turns;
-  const Index first = Index{block} * kBlockElements + threadIdx.x;
-  Index j[kernels::kInFlight] = {kOneColumn ? 0 : first / walk.rows};
-  Index i[kernels::kInFlight] = {first - j[0] * walk.rows};
-#pragma unroll
-  for (int k = 1; k < kernels::kInFlight; ++k) {
-    const Index row = i[k - 1] + (kOneColumn ? kBlockThreads : walk.down);
-    const bool wraps = !kOneColumn && row >= walk.rows;
-    i[k] = wraps ? row - walk.rows : row;
-    j[k] = kOneColumn ? 0 : j[k - 1] + walk.across + wraps;
-  }
-  const auto inside = [&](int k) { return kOneColumn ? i[k] < walk.rows : j[k] < walk.cols; };
+// Runs the kernel at place(k) for each k below kInFlight, or at those before the first that is
+// outside.
+template <typename Kernel, typename Place>
+__device__ void run_halves(const Kernel& kernel, Index rows, Index cols, Place place) {
+  const auto inside = [&](int k) { return place(k).x < rows && place(k).y < cols; };
   if (inside(kernels::kInFlight - 1)) {
     decltype(kernel.load(0, 0)) loaded[kernels::kInFlight];
 #pragma unroll
-    for (int k = 0; k < kernels::kInFlight; ++k) loaded[k] = kernel.load(i[k], j[k]);
+    for (int k = 0; k < kernels::kInFlight; ++k) loaded[k] = kernel.load(place(k).x, place(k).y);
 #pragma unroll
-    for (int k = 0; k < kernels::kInFlight; ++k) kernel.store(i[k], j[k], loaded[k]);
+    for (int k = 0; k < kernels::kInFlight; ++k) kernel.store(place(k).x, place(k).y, loaded[k]);
     return;
   }
 #pragma unroll 1
-  for (Index k = first; k < first + kBlockElements && k < walk.rows * walk.cols;
-       k += kBlockThreads) {
-    const Index column = kOneColumn ? 0 : k / walk.rows;
-    kernels::run(kernel, k - column * walk.rows, column);
-  }
+  for (int k = 0; inside(k); ++k) kernels::run(kernel, place(k).x, place(k).y);
 }
 
-// Tall columns are walked side by side, so that a vector which they share is read once.
-template <bool kOneColumn, typename Kernel>
+// A block keeps to one column, whose own arithmetic is then shared. Very tall columns are walked
+// side by side, so that a vector which they share is read once.
+template <typename Kernel>
+__global__ void __launch_bounds__(kBlockThreads)
+    within_column_kernel(const Kernel kernel, Index rows, unsigned cols, unsigned pieces) {
+  const bool abreast = rows >= kTallRows;
+  const unsigned slow = cols == 1 ? blockIdx.x * abreast : blockIdx.x / (abreast ? cols : pieces);
+  const unsigned fast = blockIdx.x - slow * (abreast ? cols : pieces);
+  const Index first = Index{abreast ? slow : fast} * kBlockElements + threadIdx.x;
+  const Index j = abreast ? fast : slow;
+  run_halves(kernel, rows, j + 1, [=](int k) { return longlong2{first + k * kBlockThreads, j}; });
+}
+
+// Each of a thread's elements lies `down` and `across` from the one before.
+template <typename Kernel>
+__global__ void __launch_bounds__(kBlockThreads)
+    across_columns_kernel(const Kernel kernel, int rows, Index cols, int down, int across) {
+  const Index first = Index{blockIdx.x} * kBlockElements + threadIdx.x;
+  const Index j = first / rows;
+  const int i = static_cast<int>(first - j * rows);
+  run_halves(kernel, rows, cols, [=](int k) {
+    int row = i;
+    int passed = 0;
+    for (; k > 0; --k) {
+      row += down;
+      passed += across + (row >= rows);
+      row -= row >= rows ? rows : 0;
+    }
+    return longlong2{row, j + passed};
+  });
+}
+
+template <typename Kernel>
+void launch_columns(const Context& context, Index rows, Index cols, const Kernel& kernel) {
+  const Index pieces = ceil_div(rows, kBlockElements);
+  within_column_kernel<<<pieces * cols, kBlockThreads, 0, context.stream()>>>(kernel, rows, cols,
+                                                                              pieces);
+  check(cudaGetLastError());
+}
+
+template <typename Kernel>
 void launch_halves(const Context& context, Index rows, Index cols, const Kernel& kernel) {
-  const Index turns = rows >= kTallRows ? cols : 1;
-  const Walk walk{rows, cols, static_cast<int>(kBlockThreads % rows),
-                  static_cast<int>(kBlockThreads / rows), static_cast<unsigned>(turns)};
-  const auto blocks = static_cast<unsigned>(ceil_div(rows * cols, kBlockElements * turns) * turns);
-  halves_kernel<kOneColumn><<<blocks, kBlockThreads, 0, context.stream()>>>(kernel, walk);
+  if (cols == 1 || rows >= kLongColumn) return launch_columns(context, rows, cols, kernel);
+  across_columns_kernel<<<ceil_div(rows * cols, kBlockElements), kBlockThreads, 0,
+                          context.stream()>>>(kernel, rows, cols, kBlockThreads % rows,
+                                              kBlockThreads / rows);
   check(cudaGetLastError());
 }
 

@@ -15,7 +15,8 @@ struct Lanes {
       : rank(threadIdx.x & (members - 1)),
         size(members),
         scratch(space),
-        mask(kWholeWarp >> (kWarp - members) << (threadIdx.x % kWarp - rank)) {}
+        mask(members == kWarp ? kWholeWarp
+                              : kWholeWarp >> (kWarp - members) << (threadIdx.x % kWarp - rank)) {}
 
   // Among the teams of its block.
   __device__ unsigned number() const { return threadIdx.x >> (__ffs(size) - 1); }

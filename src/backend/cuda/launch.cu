@@ -31,10 +31,9 @@ struct Alone {
 
 template <Costly... kFunction>
 bool launch_alone(const Context& context, Index rows, const kernels::Elementwise<Costly>& kernel) {
-  return (
-      (kernel.function == kFunction &&
-       (launch_halves<true>(context, rows, 1, Alone<kFunction>{kernel.x, kernel.result}), true)) ||
-      ...);
+  return ((kernel.function == kFunction &&
+           (launch_columns(context, rows, 1, Alone<kFunction>{kernel.x, kernel.result}), true)) ||
+          ...);
 }
 
 // Only the functions that are quick enough to be bound by memory gain from a kernel of their own.
@@ -51,8 +50,7 @@ void launch_any(const Context& context, Index rows, Index cols,
 template <typename Kernel>
 void launch_any(const Context& context, Index rows, Index cols, const Kernel& kernel) {
   if constexpr (kernels::kInHalves<Kernel>) {
-    (cols == 1 ? launch_halves<true, Kernel> : launch_halves<false, Kernel>)(context, rows, cols,
-                                                                             kernel);
+    launch_halves(context, rows, cols, kernel);
   } else {
     launch(context, rows, cols, kernel);
   }

@@ -40,7 +40,7 @@ constexpr Index kWatchedBytes = 8 * kKiB;
 constexpr int kMostPolls = 50000;
 
 // The pool's own cache of small blocks holds what R's collector frees in one round.
-constexpr Index kLargestSpareBytes = 64 * kKiB;
+constexpr Index kLargestSpareBytes = 512 * kKiB;
 constexpr Index kSpareBytes = 128 * kMiB;
 
 // The queue fits in a kernel's 4 KiB of arguments. A job may give each of its threads a few items,
@@ -51,6 +51,9 @@ constexpr Index kQueuedItems = 2048;
 constexpr Index kQueuedShare = 16;
 constexpr Index kQueuedUploadBytes = 2 * kKiB;
 constexpr int kSmallProductSide = 32;
+
+// From this length, the part of a column that does not fill a block costs little.
+constexpr Index kLongColumn = 4 * kKiB;
 
 // Below this, a vector stays in the L2 cache from one column to the next.
 constexpr Index kTallRows = kMiB;

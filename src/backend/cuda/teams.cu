@@ -8,16 +8,20 @@
 namespace gpublas::cuda {
 namespace {
 
-// Scratch space is shared memory, unless it has to be `spilled`.
-template <bool kSpilled, typename Kernel>
+// Shuffles are much quicker where the compiler knows that a whole warp takes part. Scratch space is
+// shared memory, unless it has to be spilled.
+enum class Form { any_size, whole_warp, spilled };
+
+template <Form kForm, typename Kernel>
 __global__ void __launch_bounds__(kBlockThreads)
     teams_kernel(const Kernel kernel, Index rows, Index count, int size, int scratch,
                  double* spilled) {
   extern __shared__ double shared[];
-  Lanes team(size, nullptr);
-  const Index in_block = blockDim.x / size;
+  Lanes team(kForm == Form::whole_warp ? kWarp : size, nullptr);
+  const Index in_block = blockDim.x / team.size;
   const Index first = blockIdx.x * in_block + team.number();
-  team.scratch = kSpilled ? spilled + first * scratch : shared + team.number() * scratch;
+  team.scratch =
+      kForm == Form::spilled ? spilled + first * scratch : shared + team.number() * scratch;
   for (Index k = first; k < count; k += gridDim.x * in_block) {
     const Index j = k / rows;
     kernel(team, k - j * rows, k - j * rows + 1, j);
@@ -41,11 +45,13 @@ void launch_teams(CudaBackend& backend, Index rows, Index cols, Teams teams, con
   } else if (warp_bytes > kTeamSharedBytes) {
     const Index busy = std::min(blocks, ceil_div(backend.work_bytes(), warp_bytes));
     const Buffer<double> spilled(backend, busy * warp_bytes / kBytes<double>);
-    teams_kernel<true><<<busy, kWarp, 0, context.stream()>>>(kernel, rows, count, teams.size,
-                                                             teams.scratch, spilled.data());
+    teams_kernel<Form::spilled><<<busy, kWarp, 0, context.stream()>>>(
+        kernel, rows, count, teams.size, teams.scratch, spilled.data());
     return check(cudaGetLastError());
   }
-  teams_kernel<false><<<blocks, warps * kWarp, warps * warp_bytes, context.stream()>>>(
+  const auto start = teams.size == kWarp ? teams_kernel<Form::whole_warp, Kernel>
+                                         : teams_kernel<Form::any_size, Kernel>;
+  start<<<blocks, warps * kWarp, warps * warp_bytes, context.stream()>>>(
       kernel, rows, count, teams.size, teams.scratch, nullptr);
   check(cudaGetLastError());
 }

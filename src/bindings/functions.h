@@ -1,0 +1,26 @@
+// R's element-wise functions by name.
+#pragma once
+
+#include <variant>
+
+#include "bindings/entry.h"
+#include "kernels/elementwise.h"
+
+namespace gpublas::bindings {
+
+enum class Gives { same, real, logical };  // `same` is integer where no operand is real
+
+using Code = std::variant<kernels::Cheap, kernels::Costly>;
+
+struct Function {
+  const char* name;
+  Code code;
+  Gives gives;
+};
+
+const Function& find_function(SEXP name);
+
+// Whether this is the name of an operator of two operands.
+bool is_operator(SEXP name);
+
+}  // namespace gpublas::bindings
