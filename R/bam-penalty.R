@@ -97,6 +97,14 @@ penalty_blocks <- function(penalties, independent) {
   blocks
 }
 
+symmetric_parts <- function(x) {
+  local_backend_for(nrow(x))
+  x <- d_setMatrix(x)
+  parts <- eigen(x, TRUE)
+  on.exit(lapply(c(list(x), parts), d_free))
+  lapply(parts, d_getArray)
+}
+
 is_diagonal <- function(x) sum(x != 0) == sum(diag(x) != 0)
 
 # Rotates a smooth's coefficients so that the null space of its penalties comes last and, if
@@ -106,7 +114,7 @@ penalty_form <- function(matrices, ranks) {
     return(list(diagonals = lapply(matrices, diag)))
   }
   sizes <- vapply(matrices, norm, 0, "F")
-  total <- eigen(Reduce(`+`, Map(`/`, matrices, sizes)), symmetric = TRUE)
+  total <- symmetric_parts(Reduce(`+`, Map(`/`, matrices, sizes)))
   if (length(matrices) == 1) {
     penalised <- seq_along(total$values) <= ranks & total$values > 0
     return(list(rotation = total$vectors, diagonals = list(sizes * total$values * penalised)))
@@ -124,7 +132,7 @@ penalty_form <- function(matrices, ranks) {
 diagonalise_jointly <- function(matrices, ranks, sizes, total, range) {
   whitening <- t(t(total$vectors[, range, drop = FALSE]) / sqrt(total$values[range]))
   combination <- Reduce(`+`, Map(`*`, matrices, log(seq_along(matrices) * pi) / sizes))
-  basis <- whitening %*% eigen(crossprod(whitening, combination %*% whitening), TRUE)$vectors
+  basis <- whitening %*% symmetric_parts(crossprod(whitening, combination %*% whitening))$vectors
   diagonals <- Map(matrices, ranks, sizes, f = function(penalty, rank, size) {
     rotated <- crossprod(basis, penalty %*% basis)
     diagonal <- diag(rotated)

@@ -48,7 +48,7 @@ d_sbmv <- function(a, x, y = NULL, alpha = 1, beta = 0, uplo = "U", k = NROW(a) 
 #' @rdname d_gemv
 #' @export
 d_spmv <- function(a, x, y = NULL, alpha = 1, beta = 0, uplo = "U", incx = 1, incy = 1) {
-  if (inherits(a, "sparseMatrix")) {
+  if (is_sparse(a) || is_host_sparse(a)) {
     abort(
       "argument", "`a` is a sparse matrix, but `d_spmv()` is BLAS's product with a symmetric",
       "packed one. The sparse product is `d_csrmv()`."

@@ -82,4 +82,9 @@ d_zeros <- function(nrow, ncol = NULL, type = "double") {
 
 #' @rdname d_zeros
 #' @export
-d_clone <- function(x, type = NULL) .Call(C_clone, x, type)
+d_clone <- function(x, type = NULL) {
+  if (!is_sparse(x)) {
+    return(.Call(C_clone, x, type))
+  }
+  with_values(x, d_clone(check_sparse(x)@parts$values, type))
+}

@@ -20,5 +20,5 @@ d_gram <- function(x, y = NULL, ..., w = NULL) {
   if (...length() > 0) {
     abort("argument", "`...` must be empty. Weights must be named: `w = `.")
   }
-  .Call(C_gram, x, y, w)
+  if (is_sparse(x) || is_sparse(y)) sparse_gram(x, y, w) else .Call(C_gram, x, y, w)
 }

@@ -85,13 +85,16 @@ setMethod("diag", "d_array", function(x = 1, nrow, ncol, names = TRUE) {
   if (!missing(nrow) || !missing(ncol)) {
     abort("argument", "`nrow` and `ncol` cannot be given if `x` is a matrix.")
   }
-  result <- .Call(C_diagonal, x)
-  if (length(x@labels) == 0 || !check_flag(names)) {
-    return(result)
-  }
-  labels <- lapply(x@labels, `[`, seq_along(result))
-  shaped(result, result@shape, labels[1][identical(labels[[1]], labels[[2]])])
+  named_diagonal(.Call(C_diagonal, x), x@labels, names)
 })
+
+named_diagonal <- function(fresh, labels, names) {
+  if (length(labels) == 0 || !check_flag(names)) {
+    return(fresh)
+  }
+  labels <- lapply(labels, `[`, seq_along(fresh))
+  shaped(fresh, fresh@shape, labels[1][identical(labels[[1]], labels[[2]])])
+}
 
 setMethod("diag<-", "d_array", function(x, value) {
   if (length(x@shape) != 2) {

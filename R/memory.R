@@ -50,11 +50,13 @@ d_memory_limit <- function(bytes) {
 #' d_free(x)
 #' x
 #' @export
-d_free <- function(x) invisible(.Call(C_free_array, x))
+d_free <- function(x) invisible(if (is_sparse(x)) free_sparse(x) else .Call(C_free_array, x))
 
 #' @rdname d_free
 #' @export
-d_bytes <- function(x) .Call(C_describe_array, x)$bytes %||% 0
+d_bytes <- function(x) {
+  if (is_sparse(x)) sum(vapply(x@parts, d_bytes, 0)) else .Call(C_describe_array, x)$bytes %||% 0
+}
 
 # The C++ core calls this under memory pressure.
 collect_garbage <- function(full) gc(verbose = FALSE, full = full)

@@ -15,7 +15,7 @@ as_plain_data <- function(box, name) {
     }
     return(as.matrix(x))
   }
-  if (inherits(x, "Matrix")) {
+  if (inherits(x, c("Matrix", "d_sparse"))) {
     return(as.matrix(x))
   }
   if (inherits(x, "sparseVector")) {

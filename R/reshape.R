@@ -14,7 +14,9 @@ t.d_array <- function(x) .Call(C_transpose, x)
 }
 
 #' @export
-`dimnames<-.d_array` <- function(x, value) {
+`dimnames<-.d_array` <- function(x, value) shaped(d_clone(x), x@shape, checked_labels(x, value))
+
+checked_labels <- function(x, value) {
   if (length(x@shape) == 1 && !is.null(value)) {
     abort("argument", "`x` is a vector, so it has no dimnames.")
   }
@@ -28,7 +30,7 @@ t.d_array <- function(x) .Call(C_transpose, x)
     }
     if (length(names) > 0) as.character(names)
   })
-  shaped(d_clone(x), x@shape, if (length(x@shape) > 1) labels else x@labels)
+  if (length(x@shape) > 1) labels else x@labels
 }
 
 #' @export

@@ -17,10 +17,15 @@ void check_same_place(const Backend& a, const char* a_name, const Backend& b, co
 std::optional<Array> Placement::consider(SEXP x, const char* name) {
   if (!is_handle(x)) return {};
   Array array = read_handle(x, name);
+  consider(array, name);
+  return array;
+}
+
+void Placement::consider(const Array& array, const char* name) {
   if (backend_ != nullptr) check_same_place(*backend_, placed_by_, array.backend(), name);
   backend_ = &array.backend();
   placed_by_ = name;
-  if (!is_real(array.type)) return array;
+  if (!is_real(array.type)) return;
   const bool mixed = typed_by_ != nullptr && type_ != array.type;
   if (mixed && mixing_ == Mixing::refuse) {
     fail(Fault::argument, "`", typed_by_, "` is ", type_name(type_), " and `", name, "` is ",
@@ -28,7 +33,6 @@ std::optional<Array> Placement::consider(SEXP x, const char* name) {
   }
   type_ = mixed ? DataType::float64 : array.type;
   typed_by_ = name;
-  return array;
 }
 
 Backend& Placement::backend() const { return backend_ == nullptr ? current_backend() : *backend_; }

@@ -24,6 +24,7 @@ class Placement {
 
   // Every operand is considered before any is read.
   std::optional<Array> consider(SEXP x, const char* name);
+  void consider(const Array& array, const char* name);
 
   blas::Input input(SEXP x, const char* name, std::optional<Array> known) const;
   static blas::Output output(SEXP x, const char* name, std::optional<Array> known);

@@ -100,13 +100,13 @@ Subscript::Subscript(const Object& x, Index extent, SEXP names, SEXP index, Use 
   }
 }
 
-// A mask for all of the extent; or, to read, integers that lie inside it.
+// A mask for all of the extent; or, to read, numbers that lie inside it.
 bool Subscript::take_on_device(const Array& index, Index extent, Use use) {
   if (index.type == DataType::logical && index.size() == extent) {
     positions_ = dense::Positions::in(dense::positions_of(index, true));
     return true;
   }
-  if (index.type != DataType::integer || index.rank > 1 || use == Use::write ||
+  if (index.type == DataType::logical || index.rank > 1 || use == Use::write ||
       !(dense::total_of(Total::least, index) >= 1 &&
         dense::total_of(Total::greatest, index) <= static_cast<double>(extent))) {
     return false;

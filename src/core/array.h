@@ -43,6 +43,10 @@ struct Array {
             std::max<Index>(rows, 1)};
   }
 
+  static Array vector(Backend& backend, DataType type, Index size) {
+    return allocate(backend, type, 1, size, 1);
+  }
+
   Backend& backend() const { return storage->backend(); }
   Index size() const { return rows * cols; }
   bool contiguous() const { return cols <= 1 || rows == 0 || ld == rows; }
@@ -51,6 +55,12 @@ struct Array {
   // Shares the storage.
   Array block(Index row, Index col, Index height, Index width) const {
     return {storage, type, 2, height, width, offset + row + col * ld, ld};
+  }
+
+  // Null without storage.
+  template <typename T>
+  T* data() const {
+    return storage ? view<T>().data : nullptr;
   }
 
   template <typename T>

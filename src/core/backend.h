@@ -19,6 +19,7 @@ namespace gpublas {
 struct MapKernel;  // kernels/catalogue.h lists all three kinds
 struct TeamKernel;
 struct SumKernel;
+class SparseLibrary;
 using Sums = std::array<double, 6>;
 
 struct Tuning {
@@ -28,6 +29,7 @@ struct Tuning {
   Index least_share;      // the fewest elements of a reduction that are worth a thread
   Index host_elements;    // a factorisation of no more than this is quicker on the host
   Index largest_batched;  // the greatest order at which a team for each matrix beats library calls
+  int longest_piece;      // of a sparse row, for one thread
 };
 
 struct Teams {
@@ -79,6 +81,7 @@ class Backend {
   }
 
   virtual Solver& solver() = 0;
+  virtual SparseLibrary& sparse() = 0;
 
   virtual std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
                                                       const std::vector<TermPair>& pairs) = 0;

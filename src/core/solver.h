@@ -13,9 +13,9 @@ class Solver {
 
   virtual ~Solver() = default;
 
-  // Overwrites the lower triangle with L, where a = L L'. Returns 0, or the order of the first
-  // leading minor that is not positive.
-  virtual Index cholesky(Values a) = 0;
+  // Overwrites the lower triangle with L, or the upper with L', where a = L L'. Returns 0, or the
+  // order of the first leading minor that is not positive.
+  virtual Index cholesky(Values a, Uplo uplo) = 0;
   // Overwrites L with the lower triangle of the inverse of L L'.
   virtual void invert_cholesky(Values factor) = 0;
 

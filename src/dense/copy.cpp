@@ -75,6 +75,14 @@ void download(const Array& x, void* host, DataType host_type) {
   });
 }
 
+std::vector<double> values_of(const Array& x) {
+  std::vector<double> values(x.size());
+  download(x, values.data(), DataType::float64);
+  return values;
+}
+
+double value_at(const Array& x, Index row) { return values_of(x.block(row, 0, 1, 1))[0]; }
+
 void set_all(const Buffer<double>& x, double value) {
   x.backend().for_each(x.size(), 1,
                        kernels::Fill<double>{{x.data(), x.size(), 1, x.size()}, value});

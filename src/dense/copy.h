@@ -19,6 +19,10 @@ Array with_type(Array x, DataType type);
 void upload(const void* host, DataType host_type, const Array& x);
 void download(const Array& x, void* host, DataType host_type);
 
+std::vector<double> values_of(const Array& x);
+// Of the first column.
+double value_at(const Array& x, Index row);
+
 void set_all(const Buffer<double>& x, double value);
 Matrix<double> zeros(Backend& backend, Index rows, Index cols);
 HostMatrix to_host(Backend& backend, MatrixView<const double> x);

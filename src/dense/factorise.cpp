@@ -28,12 +28,6 @@ Array gather(const Array& x, kernels::Cells rows, kernels::Cells cols) {
   return result;
 }
 
-std::vector<double> values_of(const Array& x) {
-  std::vector<double> values(x.size());
-  download(x, values.data(), kDouble);
-  return values;
-}
-
 std::vector<double> diagonal_of(const Array& x) { return values_of(diagonal_view(x)); }
 
 Array checked_finite(Array x) {
@@ -86,13 +80,14 @@ Array triangle(const Array& x, Trans trans, Part part, DataType type) {
 // cuSOLVER's lower factorisation is twice as fast as its upper one.
 Array cholesky(const Array& x) {
   const Workshop shop(x);
-  const Array lower = transposed(shop.borrow(x));
-  Index failed = shop.backend().solver().cholesky(lower.view<double>());
+  const Uplo uplo = shop.backend().is_host() ? Uplo::upper : Uplo::lower;
+  const Array work = uplo == Uplo::upper ? shop.copy(x) : transposed(shop.borrow(x));
+  Index failed = shop.backend().solver().cholesky(work.view<double>(), uplo);
   // Some libraries carry NaN through.
-  const std::vector<double> pivots = diagonal_of(lower);
+  const std::vector<double> pivots = diagonal_of(work);
   for (Index i = 0; i < x.rows && failed == 0; ++i) failed = std::isnan(pivots[i]) ? i + 1 : 0;
   if (failed != 0) fail(Fault::numeric, "The leading minor of order ", failed, " is not positive.");
-  const Array upper = transposed(lower);
+  const Array upper = uplo == Uplo::upper ? work : transposed(work);
   blas::Products<double>{shop.backend()}.rescale(
       0, upper.view<double>().block(1, 0, x.rows - 1, x.rows - 1), Part::lower);
   return shop.deliver(upper, real_type(x.type));

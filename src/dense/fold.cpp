@@ -25,15 +25,7 @@ Segments split(const Backend& backend, Index length, Index elements, bool adjace
   return {{team, std::clamp<Index>(length, 1, span)}, std::max<Index>(ceil_div(length, span), 1)};
 }
 
-Array doubles(Backend& backend, Index count) {
-  return Array::allocate(backend, DataType::float64, 1, count, 1);
-}
-
-double last_value(const Array& x) {
-  double value = 0;
-  download(x.block(x.rows - 1, 0, 1, 1), &value, DataType::float64);
-  return value;
-}
+double last_value(const Array& x) { return value_at(x, x.rows - 1); }
 
 // Neighbouring threads read neighbouring elements: of other lines, or else of their own.
 Array fold_segments(Total total, const Array& x, bool across, bool skips_missing,
@@ -87,7 +79,7 @@ Array positions_of(const Array& mask, bool keeps_missing) {
   const DataType type = mask.size() <= INT_MAX ? DataType::integer : DataType::float64;
   const Array flat = flattened(mask);
   const Segments segments = split(backend, mask.size(), mask.size(), true);
-  Array counts = doubles(backend, segments.count);
+  Array counts = Array::vector(backend, DataType::float64, segments.count);
   const auto compact = [&](const kernels::Cells& positions) {
     backend.for_teams(segments.count, 1, segments.teams,
                       kernels::Compact{flat.view<int>().data, mask.size(), segments.teams.work,

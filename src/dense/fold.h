@@ -16,7 +16,7 @@ double total_of(kernels::Total total, const Array& x, bool skips_missing = false
 // A vector of `type`.
 Array scan(kernels::Total total, const Array& x, DataType type);
 
-// The positions at which a logical array is TRUE, and NA for each NA that is kept.
+// The positions at which a logical or integer array is not 0, and NA for each NA that is kept.
 Array positions_of(const Array& mask, bool keeps_missing);
 
 }  // namespace gpublas::dense

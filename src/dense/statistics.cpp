@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "blas/products.h"
-#include "dense/cells.h"
+#include "dense/apply.h"
 #include "dense/fold.h"
 #include "kernels/catalogue.h"
 
@@ -15,14 +15,6 @@ using kernels::Cheap;
 using kernels::Total;
 
 constexpr DataType kDouble = DataType::float64;
-
-// The function of doubles without gaps, and of y.
-Array applied(const Array& x, Cheap function, const Cells& y = constant(0)) {
-  Array result = Array::allocate(x.backend(), kDouble, x.rank, x.rows, x.cols);
-  x.backend().for_each(x.size(), 1,
-                       kernels::Elementwise<Cheap>{function, cells_of(x), y, cells_of(result)});
-  return result;
-}
 
 Cells count_of(Index count) { return constant(static_cast<double>(count)); }
 

@@ -24,7 +24,7 @@ std::optional<Factor> Factor::of(Backend& backend, MatrixView<const double> a,
                                         f.panel_.view()});
   if (run.size > 0)
     backend.blas<double>().syrk(Uplo::lower, Trans::yes, -1, f.border(), 1, f.lower());
-  if (backend.solver().cholesky(f.lower()) != 0) return {};
+  if (backend.solver().cholesky(f.lower(), Uplo::lower) != 0) return {};
   return f;
 }
 

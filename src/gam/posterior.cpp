@@ -49,7 +49,7 @@ Matrix<double> semidefinite_root(Backend& backend, MatrixView<const double> a) {
         p, p,
         kernels::Equilibrate{
             a, Buffer<double>(backend, scale).data(), 1 + lift, {0, 0, p}, lower.view()});
-    if (backend.solver().cholesky(lower.view()) == 0) {
+    if (backend.solver().cholesky(lower.view(), Uplo::lower) == 0) {
       return upper_without_lift(lower, sizes);
     }
     lift *= kLiftGrowth;

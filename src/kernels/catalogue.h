@@ -10,9 +10,11 @@
 #include "kernels/fold.h"
 #include "kernels/gram.h"
 #include "kernels/indexing.h"
+#include "kernels/krylov.h"
 #include "kernels/matrix.h"
 #include "kernels/normal_equations.h"
 #include "kernels/serial.h"
+#include "kernels/sparse_layout.h"
 #include "kernels/statistics.h"
 #include "kernels/thin_plate.h"
 
@@ -38,9 +40,13 @@ using AnyMap =
              StartPredictor, SetPredictor, AddPredictor, Equilibrate, Unscale, UpperFactor,
              Multiply, AddColumnProducts, SerialFactors, Whiten, FoldLagged, ThinPlateValues,
              Centre, Elementwise<Cheap>, Elementwise<Costly>, Choose, Kronecker, Gather, Scatter,
-             Triangle, Standardise, Correlate, BatchProduct, Curvature, UseObserved, Magnitudes>;
+             Triangle, Standardise, Correlate, BatchProduct, Curvature, UseObserved, Magnitudes,
+             Rebase, CompareNeighbours, OffsetsOfRows, RowsOfOffsets, FindEntries, CountPieces,
+             KeysOfPieces, PackSlices>;
 
-using AnyTeam = std::variant<FoldSegments, ScanSegments, Compact, BatchCholesky, BatchSolve>;
+using AnyTeam =
+    std::variant<FoldSegments, ScanSegments, Compact, BatchCholesky, BatchSolve, MeasureSlices,
+                 JoinPieces<double>, JoinPieces<float>, KrylovSweep, KrylovUpdate>;
 
 using AnySum = std::variant<Linearise, Describe, ParameterLikelihood, WeightedTotal>;
 

@@ -23,7 +23,9 @@ class CpuBackend final : public Backend {
   std::string place() const override { return "cpu"; }
   bool is_host() const override { return true; }
   Backend& host() override { return *this; }
-  Tuning tuning() const override { return {kTileBytes, 1, 0, kLeastShare, 0, kLargestBatched}; }
+  Tuning tuning() const override {
+    return {kTileBytes, 1, 0, kLeastShare, 0, kLargestBatched, kLongestPiece};
+  }
   Memory& memory() override { return memory_; }
 
   void upload(const void* host, void* data, Index bytes) override { copy_bytes(host, data, bytes); }
@@ -41,6 +43,7 @@ class CpuBackend final : public Backend {
   Sums reduce(Index count, const SumKernel& kernel) override { return cpu::reduce(count, kernel); }
 
   Solver& solver() override { return cpu::solver(); }
+  SparseLibrary& sparse() override { return sparse_library(); }
 
   std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
                                               const std::vector<TermPair>& pairs) override {

@@ -12,6 +12,7 @@ void for_teams(Index rows, Index cols, Teams teams, const TeamKernel& kernel);
 Sums reduce(Index count, const SumKernel& kernel);
 
 Solver& solver();
+SparseLibrary& sparse_library();
 
 std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
                                             const std::vector<TermPair>& pairs);

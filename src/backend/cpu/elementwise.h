@@ -15,7 +15,7 @@ inline const double* load_strip(const kernels::Cells& x, Index first, Index j, I
                                 double* space) {
   if (x.down == 0) {
     std::fill_n(space, count, x(0, j));
-  } else if (x.down != 1 || x.period != 0) {
+  } else if (x.down != 1 || x.period != 0 || x.data == nullptr) {
     for (Index i = 0; i < count; ++i) space[i] = x(first + i, j);
   } else if (x.type == DataType::float64) {
     return static_cast<const double*>(x.data) + first + j * x.across;

@@ -39,6 +39,9 @@ constexpr Index kLeastShare = 64;
 // Up to this order a matrix of a batch is too small for a LAPACK call of its own.
 constexpr Index kLargestBatched = 32;
 
+// The pieces of a sparse row share cache lines, so only the longest rows are split.
+constexpr int kLongestPiece = 1024 * kKiB;
+
 // Independent sums that a reduction keeps, enough to fill the vector units' pipelines.
 constexpr Index kLanes = 16;
 

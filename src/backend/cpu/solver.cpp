@@ -25,9 +25,9 @@ void require(int status, const char* routine) {
 
 class LapackSolver final : public Solver {
  public:
-  Index cholesky(Values a) override {
+  Index cholesky(Values a, Uplo uplo) override {
     int status = 0;
-    fortran(F77_NAME(dpotrf), Uplo::lower, a.rows, a.data, a.ld, &status);
+    fortran(F77_NAME(dpotrf), uplo, a.rows, a.data, a.ld, &status);
     return status;
   }
 

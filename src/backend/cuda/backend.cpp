@@ -18,7 +18,8 @@ Tuning CudaBackend::tuning() const {
           kNarrowestSyrk,
           kLeastShare,
           context_.portable() ? 0 : kHostElements,
-          kLargestBatched};
+          kLargestBatched,
+          kLongestPiece};
 }
 
 void CudaBackend::upload(const void* host, void* data, Index bytes) {

@@ -4,7 +4,7 @@
 #include "backend/cuda/context.h"
 #include "backend/cuda/pool.h"
 #include "backend/cuda/transfer.h"
-#include "core/backend.h"
+#include "core/sparse_library.h"
 
 namespace gpublas::cuda {
 
@@ -13,6 +13,9 @@ class CudaBackend;
 template <typename T>
 std::unique_ptr<Blas<T>> make_blas(CudaBackend& backend);
 std::unique_ptr<Solver> make_solver(CudaBackend& backend);
+std::unique_ptr<SparseLibrary> make_sparse(CudaBackend& backend);
+void run_product(const Context& context, Index groups, Index slots, Index work,
+                 const ProductKernel& kernel);
 
 // Our own kernels among the BLAS; see core/blas.h.
 template <typename T>
@@ -41,6 +44,7 @@ class CudaBackend final : public Backend {
   Sums reduce(Index count, const SumKernel& kernel) override;
 
   Solver& solver() override { return *solver_; }
+  SparseLibrary& sparse() override { return *sparse_; }
 
   std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
                                               const std::vector<TermPair>& pairs) override;
@@ -56,6 +60,7 @@ class CudaBackend final : public Backend {
   std::unique_ptr<Blas<double>> blas_double_ = make_blas<double>(*this);
   std::unique_ptr<Blas<float>> blas_float_ = make_blas<float>(*this);
   std::unique_ptr<Solver> solver_ = make_solver(*this);
+  std::unique_ptr<SparseLibrary> sparse_ = make_sparse(*this);
 };
 
 }  // namespace gpublas::cuda

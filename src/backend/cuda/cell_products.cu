@@ -89,7 +89,7 @@ void with_width(Index values, Action action) {
 template <int kLeft, int kRight>
 void launch_segments(const Context& context, const SegmentJob& job) {
   const dim3 grid(ceil_div(job.left.cols, job.span * kSegmentWarps),
-                  ceil_div(job.right.rows, kRight));
+                  ceil_div(job.right_needed, kRight));
   segment_kernel<kLeft, kRight><<<grid, kSegmentWarps * kWarp, 0, context.stream()>>>(job);
   check(cudaGetLastError());
 }
@@ -141,9 +141,10 @@ class SortedProducts final : public CellProducts {
 
     for (Index slab = 0; slab < left.width(); slab += widest) {
       const Index width = std::min(widest, left.width() - slab);
-      sum_segments(backend_.context(), {left_values.row_range(slab, width), right_values,
-                                        weights.data, ordering.rows.data(), ordering.slots.data(),
-                                        static_cast<int>(ordering.span), partials.data()});
+      sum_segments(backend_.context(),
+                   {left_values.row_range(slab, width), right_values, weights.data,
+                    ordering.rows.data(), ordering.slots.data(), static_cast<int>(ordering.span),
+                    static_cast<int>(s == t ? slab + width : right.width()), partials.data()});
       launch(
           backend_.context(), left.columns * team, right.columns,
           Gather{columns_[s].first.data(), columns_[s].sources.data(), columns_[t].first.data(),

@@ -17,6 +17,15 @@ bool forced(const char* mode) {
   return modes != nullptr && std::strstr(modes, mode) != nullptr;
 }
 
+template <typename Owner, typename Create, typename SetStream>
+auto started(Owner& library, Create create, SetStream set_stream, cudaStream_t stream) {
+  if (!library) {
+    library = make_owned<Owner>(create);
+    check(set_stream(library.get(), stream));
+  }
+  return library.get();
+}
+
 }  // namespace
 
 Context::Context(int device)
@@ -59,21 +68,15 @@ std::byte* Context::defer(const QueuedJob& job, Index bytes) {
 }
 
 cublasHandle_t Context::blas() {
-  cudaStream_t queue = stream();
-  if (!blas_) {
-    blas_ = make_owned<decltype(blas_)>(cublasCreate_v2);
-    check(cublasSetStream(blas_.get(), queue));
-  }
-  return blas_.get();
+  return started(blas_, cublasCreate_v2, cublasSetStream_v2, stream());
 }
 
 cusolverDnHandle_t Context::solver() {
-  cudaStream_t queue = stream();
-  if (!solver_) {
-    solver_ = make_owned<decltype(solver_)>(cusolverDnCreate);
-    check(cusolverDnSetStream(solver_.get(), queue));
-  }
-  return solver_.get();
+  return started(solver_, cusolverDnCreate, cusolverDnSetStream, stream());
+}
+
+cusparseHandle_t Context::sparse() {
+  return started(sparse_, cusparseCreate, cusparseSetStream, stream());
 }
 
 }  // namespace gpublas::cuda

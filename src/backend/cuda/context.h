@@ -22,6 +22,7 @@ class Context {
   cudaStream_t stream() const;
   cublasHandle_t blas();
   cusolverDnHandle_t solver();
+  cusparseHandle_t sparse();
 
   // The stream, for a call that may overtake what was deferred.
   cudaStream_t stream_ahead() const;
@@ -38,6 +39,7 @@ class Context {
   mutable Queue deferred_;
   Owned<cublasHandle_t, cublasDestroy_v2> blas_;
   Owned<cusolverDnHandle_t, cusolverDnDestroy> solver_;
+  Owned<cusparseHandle_t, cusparseDestroy> sparse_;
 };
 
 }  // namespace gpublas::cuda

@@ -68,6 +68,12 @@ constexpr Index kLeastShare = 8;
 constexpr Index kHostElements = 8 * kKiB;
 constexpr Index kLargestBatched = 128;
 
+// Sparse products. The sum of a piece costs a tenth of the bytes of 64 narrow entries. A vector is
+// staged in shared memory once a block gathers each of its values this often.
+constexpr int kLongestPiece = 64;
+constexpr int kStagedThreads = 1024;
+constexpr Index kGathersPerStagedValue = 4;
+
 // cuBLAS 13's syrk does not split a long inner dimension among blocks, as its gemm does.
 constexpr Index kNarrowestSyrk = 1024;
 

@@ -12,6 +12,7 @@ struct SegmentJob {
   const int* rows;
   const int* slots;
   int span;
+  int right_needed;  // a term with itself needs only the lower triangle
   double* partials;  // [slot][left value][right value]
 };
 

@@ -14,8 +14,9 @@ class CudaSolver final : public Solver {
  public:
   explicit CudaSolver(CudaBackend& backend) : backend_(backend) {}
 
-  Index cholesky(Values a) override {
-    return run(cusolverDnXpotrf_bufferSize, cusolverDnXpotrf, CUBLAS_FILL_MODE_LOWER, a.rows, kReal,
+  Index cholesky(Values a, Uplo uplo) override {
+    return run(cusolverDnXpotrf_bufferSize, cusolverDnXpotrf,
+               uplo == Uplo::lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER, a.rows, kReal,
                a.data, a.ld, kReal);
   }
 

@@ -46,6 +46,12 @@ void check(cublasStatus_t status) {
   report(status == CUBLAS_STATUS_ALLOC_FAILED, join("cuBLAS: ", cublasGetStatusString(status)));
 }
 
+void check(cusparseStatus_t status) {
+  if (status == CUSPARSE_STATUS_SUCCESS) return;
+  report(status == CUSPARSE_STATUS_ALLOC_FAILED || status == CUSPARSE_STATUS_INSUFFICIENT_RESOURCES,
+         join("cuSPARSE: ", cusparseGetErrorString(status)));
+}
+
 void check(cusolverStatus_t status) {
   if (status == CUSOLVER_STATUS_SUCCESS) return;
   report(status == CUSOLVER_STATUS_ALLOC_FAILED, join("cuSOLVER failed with status ", status));

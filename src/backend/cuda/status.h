@@ -4,6 +4,7 @@
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 #include <cusolverDn.h>
+#include <cusparse.h>
 
 #include <memory>
 #include <type_traits>
@@ -13,6 +14,7 @@ namespace gpublas::cuda {
 void check(cudaError_t status);
 void check(cublasStatus_t status);
 void check(cusolverStatus_t status);
+void check(cusparseStatus_t status);
 
 template <auto kDestroy>
 struct Destroy {

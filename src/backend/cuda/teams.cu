@@ -28,6 +28,11 @@ __global__ void __launch_bounds__(kBlockThreads)
   }
 }
 
+template <typename Kernel, typename = void>
+constexpr bool kHasScratch = false;
+template <typename Kernel>
+constexpr bool kHasScratch<Kernel, std::void_t<decltype(&Kernel::scratch)>> = true;
+
 template <typename Kernel>
 void launch_teams(CudaBackend& backend, Index rows, Index cols, Teams teams, const Kernel& kernel) {
   Context& context = backend.context();
@@ -42,12 +47,14 @@ void launch_teams(CudaBackend& backend, Index rows, Index cols, Teams teams, con
       enqueue(context, rows, cols, kernel, teams.size);
       return;
     }
-  } else if (warp_bytes > kTeamSharedBytes) {
-    const Index busy = std::min(blocks, ceil_div(backend.work_bytes(), warp_bytes));
-    const Buffer<double> spilled(backend, busy * warp_bytes / kBytes<double>);
-    teams_kernel<Form::spilled><<<busy, kWarp, 0, context.stream()>>>(
-        kernel, rows, count, teams.size, teams.scratch, spilled.data());
-    return check(cudaGetLastError());
+  } else if constexpr (kHasScratch<Kernel>) {
+    if (warp_bytes > kTeamSharedBytes) {
+      const Index busy = std::min(blocks, ceil_div(backend.work_bytes(), warp_bytes));
+      const Buffer<double> spilled(backend, busy * warp_bytes / kBytes<double>);
+      teams_kernel<Form::spilled><<<busy, kWarp, 0, context.stream()>>>(
+          kernel, rows, count, teams.size, teams.scratch, spilled.data());
+      return check(cudaGetLastError());
+    }
   }
   const auto start = teams.size == kWarp ? teams_kernel<Form::whole_warp, Kernel>
                                          : teams_kernel<Form::any_size, Kernel>;

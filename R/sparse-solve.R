@@ -1,0 +1,172 @@
+#' Solve sparse systems
+#'
+#' `d_cg()` runs conjugate gradients on a symmetric positive definite matrix, `d_bicgstab()` the
+#' stabilised biconjugate gradients on any square one, and `d_lsqr()` LSQR on a least squares
+#' problem. They work in double precision, and warn if they do not converge.
+#'
+#' [backsolve()] and [forwardsolve()] solve with one triangle of a sparse matrix on its back end.
+#' [solve()] and [determinant()] use a direct factorisation from the Matrix package, on the host.
+#'
+#' @param a A sparse device matrix, or a matrix of the Matrix package.
+#' @param b,x0 Numeric vectors, in R or on the device: the right-hand side, and a start or `NULL`
+#'   for zeros.
+#' @param tol A number: the length of `b - a x` to reach, relative to that of `b`. `d_lsqr()` also
+#'   stops once the normal equations hold to this tolerance.
+#' @param maxit A whole number of iterations, or `NULL` for ten times the columns of `a`.
+#' @param precondition `"jacobi"` to scale by the diagonal, or `"none"`.
+#' @return A list of the solution `x` on the device, the number of `iterations`, the relative
+#'   `residual` of that solution, and whether it has `converged`.
+#' @examples
+#' a <- d_setSparse(Matrix::bandSparse(50, k = -1:1, diagonals = cbind(rep(-1, 50), 2.5, -1)))
+#' result <- d_cg(a, rep(1, 50))
+#' result[-1]
+#' max(abs(result$x - solve(a, rep(1, 50))))
+#' @aliases backsolve,d_sparse,ANY-method backsolve,d_sparse,d_array-method
+#'   forwardsolve,d_sparse,ANY-method forwardsolve,d_sparse,d_array-method
+#' @export
+d_cg <- function(a, b, tol = 1e-8, maxit = NULL, x0 = NULL, precondition = "jacobi") {
+  iterate("cg", a, b, tol, maxit, x0, precondition)
+}
+
+#' @rdname d_cg
+#' @export
+d_bicgstab <- function(a, b, tol = 1e-8, maxit = NULL, x0 = NULL, precondition = "jacobi") {
+  iterate("bicgstab", a, b, tol, maxit, x0, precondition)
+}
+
+#' @rdname d_cg
+#' @export
+d_lsqr <- function(a, b, tol = 1e-8, maxit = NULL, x0 = NULL) {
+  iterate("lsqr", a, b, tol, maxit, x0, "none")
+}
+
+# In the order of the enum in src/sparse/krylov.h.
+krylov_methods <- c("cg", "bicgstab", "lsqr")
+
+iterate <- function(method, a, b, tol, maxit, x0, precondition) {
+  a <- as_sparse_matrix(product_matrix(a, b, x0), "a", convert = FALSE)
+  shape <- matrix_shape(a)
+  if (method != "lsqr") {
+    check_square(a)
+  }
+  check_all_finite(a@parts$values, "a")
+  zeros <- .Call(C_allocate, shape[2], "double", a@parts$values, TRUE)
+  as_doubles_of <- function(given, size, name) {
+    given <- check_all_finite(beside(given, zeros, name), name)
+    if (length(given) != size) {
+      abort("argument", "`{name}` must have {size} element{?s} to match `a`, not {length(given)}.")
+    }
+    shaped(d_clone(given, "double"), size)
+  }
+  b <- as_doubles_of(b, shape[1], "b")
+  x <- if (is.null(x0)) zeros else as_doubles_of(x0, shape[2], "x0")
+  jacobi <- match_choice(precondition, c("jacobi", "none")) == 1
+  most <- .Machine$integer.max
+  outcome <- .Call(
+    C_sparse_iterate, match(method, krylov_methods), a@operator, b,
+    if (jacobi) jacobi_scales(a, method) else zeros + 1, x, check_number(tol, positive = TRUE),
+    check_count(maxit %||% min(10 * shape[2], most), "maxit", max = most)
+  )
+  if (!outcome$converged) {
+    warn_of_stopping(method, outcome)
+  }
+  x <- shaped(d_clone(x, real_type(a@parts$values)), shape[2], list(colnames(a)))
+  c(list(x = x), outcome[c("iterations", "residual", "converged")])
+}
+
+check_all_finite <- function(x, name) {
+  if (!all(is.finite(x))) {
+    abort("argument", "`{name}` must have no infinite or missing values.")
+  }
+  x
+}
+
+jacobi_scales <- function(a, method) {
+  diagonal <- d_clone(diag(as_sparse_matrix(a), names = FALSE), "double")
+  if (method == "cg" && min(diagonal) <= 0) {
+    abort("numeric", "`a` is not positive definite: its diagonal holds {min(diagonal)}.")
+  }
+  1 / replace(diagonal, diagonal == 0, 1)
+}
+
+warn_of_stopping <- function(method, outcome) {
+  cause <- if (!outcome$broke_down) {
+    "Raise `maxit` or `tol`."
+  } else if (method == "cg") {
+    "`a` is not positive definite."
+  } else {
+    "The method broke down, and `a` may be singular."
+  }
+  warn(
+    "The relative residual is {signif(outcome$residual, 3)} after {outcome$iterations}",
+    "iteration{?s}, so `d_{method}()` did not converge. {cause}"
+  )
+}
+
+sparse_triangular_solve <- function(r, x, k, upper, transpose) {
+  r <- as_sparse_matrix(r, "r")
+  k <- check_count(k, min = 1, max = min(r@shape))
+  x <- beside(x, r@parts$values)
+  if (matrix_shape(x)[1] < k) {
+    abort("argument", "`x` must have at least {k} rows.")
+  }
+  zero <- which(d_getVector(diag(r))[seq_len(k)] == 0)
+  if (length(zero) > 0) {
+    abort("numeric", "The matrix is singular: its diagonal has a zero at position {zero[1]}.")
+  }
+  upper <- xor(check_flag(upper, "upper.tri"), check_flag(transpose))
+  entries <- row_entries(if (transpose) flip(r@operator) else r@operator)
+  inside <- if (upper) entries$i <= entries$j & entries$j < k else entries$j <= entries$i & entries$i < k
+  kept <- lapply(entries, pick, which(inside) - 1L)
+  right <- block_of(x, list(seq_len(k), seq_len(NCOL(x)))[seq_along(x@shape)])
+  .Call(C_sparse_triangular_solve, build(kept$i, kept$j, kept$x, c(k, k)), upper, right)
+}
+
+# nolint start: object_name_linter.
+sparse_backsolve <- function(r, x, k = ncol(r), upper.tri = TRUE, transpose = FALSE, ...) {
+  sparse_triangular_solve(r, x, k, upper.tri, transpose)
+}
+
+sparse_forwardsolve <- function(l, x, k = ncol(l), upper.tri = FALSE, transpose = FALSE) {
+  sparse_triangular_solve(l, x, k, upper.tri, transpose)
+}
+# nolint end
+
+setMethod("backsolve", c("d_sparse", "ANY"), sparse_backsolve)
+setMethod("backsolve", c("d_sparse", "d_array"), sparse_backsolve)
+setMethod("forwardsolve", c("d_sparse", "ANY"), sparse_forwardsolve)
+setMethod("forwardsolve", c("d_sparse", "d_array"), sparse_forwardsolve)
+
+square_on_host <- function(x, name) {
+  x <- as_sparse_matrix(x, name)
+  check_square(x, name)
+  check_all_finite(x@parts$values, name)
+  Reduce(methods::as, c("dMatrix", "CsparseMatrix"), d_getSparse(x))
+}
+
+#' @export
+solve.d_sparse <- function(a, b, tol = .Machine$double.eps, ...) {
+  host <- square_on_host(a, "a")
+  right <- if (missing(b)) diag(nrow(a)) else as_plain_data(list(on_host(b)), "b") + 0
+  if (NROW(right) != nrow(a)) {
+    abort("argument", "`b` must have the {nrow(a)} rows of `a`, not {NROW(right)}.")
+  }
+  factors <- tryCatch(Matrix::lu(host), error = function(condition) {
+    abort("numeric", "`a` is singular, or too large to factorise: {conditionMessage(condition)}")
+  })
+  pivots <- range(abs(Matrix::diag(factors@U)))
+  if (pivots[1] <= check_number(tol) * pivots[2]) {
+    abort("numeric", "`a` is computationally singular: its pivots range from {pivots[1]} to {pivots[2]}.")
+  }
+  # P A Q' = L U
+  rows <- as.matrix(right)[factors@p + 1L, , drop = FALSE]
+  solution <- as.matrix(Matrix::solve(factors@U, Matrix::solve(factors@L, rows)))
+  result <- beside(solution[order(factors@q), , drop = FALSE], a@parts$values)
+  kept <- seq_len(1 + is.matrix(right))
+  shaped(result, result@shape[kept], list(colnames(a), if (missing(b)) rownames(a) else colnames(right))[kept])
+}
+
+#' @export
+determinant.d_sparse <- function(x, logarithm = TRUE, ...) {
+  Matrix::determinant(square_on_host(x, "x"), check_flag(logarithm))
+}

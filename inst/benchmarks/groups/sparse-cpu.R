@@ -1,0 +1,21 @@
+# Sparse products on two threads of the CPU back end against Matrix, on a tenth of the rows.
+families <- new.env()
+source("sparse-families.R", local = families)
+old <- list(d_backend("cpu"), d_threads(2))
+
+results <- do.call(rbind, lapply(names(families$sparse_families), function(name) {
+  a <- families$sparse_families[[name]](0.1)
+  host <- d_getSparse(a)
+  do.call(rbind, Map(c("A x", "A'x"), list(`%*%`, crossprod), rev(dim(a)), f = function(case, f, n) {
+    x <- pattern(n, 1)
+    placed <- d_setVector(x)
+    theirs <- function() as.vector(if (case == "A x") host %*% x else Matrix::crossprod(host, x))
+    result_row(
+      paste(name, case), families$steady_seconds(function() f(a, placed)), "Matrix",
+      median_seconds(theirs), 2, abs(checksum(f(a, placed)) / checksum(theirs()) - 1)
+    )
+  }))
+}))
+d_backend(old[[1]])
+d_threads(old[[2]])
+results

@@ -1,0 +1,198 @@
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "backend/cpu/backend.h"
+#include "backend/cpu/loops.h"
+#include "core/sparse_library.h"
+#include "kernels/sparse_product.h"
+
+namespace gpublas::cpu {
+namespace {
+
+struct Rows {
+  const int* offsets;
+  const int* columns;
+  const double* values;
+
+  explicit Rows(const Csr& a)
+      : offsets(a.offsets.data<int>()),
+        columns(a.columns.data<int>()),
+        values(a.values.data<double>()) {}
+
+  // Calls action(column, value).
+  template <typename Action>
+  void visit(Index row, Action action) const {
+    for (Index k = offsets[row]; k < offsets[row + 1]; ++k) action(columns[k], values[k]);
+  }
+};
+
+// The place at which each key's items start, and then their number.
+std::vector<int> starts_of(VectorView<const int> keys, Index extent) {
+  std::vector<int> starts(extent + 1);
+  for (Index k = 0; k < keys.size; ++k) ++starts[keys[k] + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  return starts;
+}
+
+struct Plain {
+  static constexpr bool kInLockstep = false;
+
+  template <typename T>
+  T operator()(const T* entry) const {
+    return *entry;
+  }
+};
+
+struct Entries {
+  std::vector<int> columns;
+  std::vector<double> values;
+};
+
+// Each thread gets its own function from make_writer(), and writer(row, entries) appends a row.
+template <typename MakeWriter>
+Csr by_rows(Index rows, Index cols, Index work, MakeWriter make_writer) {
+  const Index count = std::min<Index>({thread_count(), rows, ceil_div(work, kGrain)});
+  std::vector<Entries> parts(count);
+  std::vector<int> offsets(rows + 1);
+  parallel_tasks(count, [&](Index part) {
+    auto write = make_writer();
+    for (Index row = rows * part / count; row < rows * (part + 1) / count; ++row) {
+      const Index before = length(parts[part].columns);
+      write(row, parts[part]);
+      offsets[row + 1] = static_cast<int>(length(parts[part].columns) - before);
+    }
+  });
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  const Csr result = Csr::allocate(backend(), rows, cols, offsets.back());
+  std::copy(offsets.begin(), offsets.end(), result.offsets.data<int>());
+  parallel_tasks(count, [&](Index part) {
+    const Entries& own = parts[part];
+    const int start = offsets[rows * part / count];
+    std::copy(own.columns.begin(), own.columns.end(), result.columns.data<int>() + start);
+    std::copy(own.values.begin(), own.values.end(), result.values.data<double>() + start);
+  });
+  return result;
+}
+
+class HostSparse final : public SparseLibrary {
+ public:
+  void sort(Index major_extent, Index /*minor_extent*/, VectorView<int> major, int* minor,
+            int* companions) override {
+    const std::vector<int> starts = starts_of(major, major_extent);
+    std::vector<int> next = starts;
+    std::vector<std::pair<int, int>> items(major.size);
+    for (Index k = 0; k < major.size; ++k) items[next[major[k]]++] = {minor[k], companions[k]};
+    const Index grain = ceil_div(kGrain * major_extent, major.size);
+    parallel_ranges(major_extent, grain, [&](Index first, Index end) {
+      for (Index key = first; key < end; ++key) {
+        std::sort(items.begin() + starts[key], items.begin() + starts[key + 1]);
+        for (Index k = starts[key]; k < starts[key + 1]; ++k) {
+          major[k] = static_cast<int>(key);
+          std::tie(minor[k], companions[k]) = items[k];
+        }
+      }
+    });
+  }
+
+  // Each thread reads all rows for its own range of columns.
+  Csr transpose(const Csr& a) override {
+    const Rows from(a);
+    const Csr result = Csr::allocate(backend(), a.cols, a.rows, a.entries());
+    std::vector<int> next = starts_of(a.columns.view<int>().col(0), a.cols);
+    std::copy(next.begin(), next.end(), result.offsets.data<int>());
+    const Index count = std::clamp<Index>(a.entries() / (a.rows + kGrain), 1, thread_count());
+    int* columns = result.columns.data<int>();
+    auto* values = result.values.data<double>();
+    parallel_tasks(count, [&](Index part) {
+      const auto low = static_cast<int>(a.cols * part / count);
+      const Index high = a.cols * (part + 1) / count;
+      for (Index row = 0; row < a.rows; ++row) {
+        const Index end = from.offsets[row + 1];
+        Index k = kernels::first_at_least(from.columns, from.offsets[row], end, low);
+        for (; k < end && from.columns[k] < high; ++k) {
+          const int place = next[from.columns[k]]++;
+          columns[place] = static_cast<int>(row);
+          values[place] = from.values[k];
+        }
+      }
+    });
+    return result;
+  }
+
+  Csr add(const Csr& a, const Csr& b) override {
+    const auto merge = [left = Rows(a), right = Rows(b)](Index row, Entries& out) {
+      Index i = left.offsets[row];
+      Index j = right.offsets[row];
+      while (i < left.offsets[row + 1] || j < right.offsets[row + 1]) {
+        const int one = i < left.offsets[row + 1] ? left.columns[i] : INT_MAX;
+        const int other = j < right.offsets[row + 1] ? right.columns[j] : INT_MAX;
+        out.columns.push_back(std::min(one, other));
+        out.values.push_back((one <= other ? left.values[i++] : 0) +
+                             (other <= one ? right.values[j++] : 0));
+      }
+    };
+    return by_rows(a.rows, a.cols, a.entries() + b.entries(), [&] { return merge; });
+  }
+
+  // Gustavson's method: a row is summed in a dense vector, whose places in use are listed.
+  Csr multiply(const Csr& a, const Csr& b) override {
+    return by_rows(a.rows, b.cols, a.entries() * ceil_div(b.entries(), b.rows), [&] {
+      return [left = Rows(a), right = Rows(b), sums = std::vector<double>(b.cols),
+              used = std::vector<char>(b.cols)](Index row, Entries& out) mutable {
+        const Index start = length(out.columns);
+        left.visit(row, [&](int middle, double factor) {
+          right.visit(middle, [&](int column, double value) {
+            if (std::exchange(used[column], 1) == 0) out.columns.push_back(column);
+            sums[column] += factor * value;
+          });
+        });
+        std::sort(out.columns.begin() + start, out.columns.end());
+        for (Index k = start; k < length(out.columns); ++k) {
+          out.values.push_back(std::exchange(sums[out.columns[k]], 0));
+          used[out.columns[k]] = 0;
+        }
+      };
+    });
+  }
+
+  void solve_triangle(const Csr& a, Uplo uplo, MatrixView<const double> b,
+                      MatrixView<double> x) override {
+    const Rows rows(a);
+    parallel_ranges(b.cols, ceil_div(kGrain, a.entries()), [&](Index first, Index end) {
+      for (Index j = first; j < end; ++j) {
+        for (Index step = 0; step < a.rows; ++step) {
+          const Index row = uplo == Uplo::lower ? step : a.rows - 1 - step;
+          double rest = b(row, j);
+          double pivot = 0;
+          rows.visit(row, [&](int column, double value) {
+            column == row ? pivot = value : rest -= value * x(column, j);
+          });
+          x(row, j) = rest / pivot;
+        }
+      }
+    });
+  }
+
+  void run(Index groups, Index slots, Index work, const ProductKernel& kernel) override {
+    const auto start = [&](const auto& body) {
+      over_ranges(slots, (work + 1) * groups, [=](Index first, Index end) {
+        for (Index slot = first; slot < end; ++slot) {
+          for (Index group = 0; group < groups; ++group) {
+            body(group, slot, body.x.data, Plain());
+          }
+        }
+      });
+    };
+    std::visit(start, kernel.any);
+  }
+};
+
+}  // namespace
+
+SparseLibrary& sparse_library() {
+  static HostSparse instance;
+  return instance;
+}
+
+}  // namespace gpublas::cpu
