@@ -68,7 +68,7 @@ d_getArray <- function(x) .Call(C_get_array, x, 0L) # nolint: object_name_linter
 #' a view shows, on the back end where it is.
 #'
 #' @param nrow,ncol Whole numbers. With `ncol = NULL` the result is a vector.
-#' @param x A [device object][d_array-class].
+#' @param x A [dense][d_array-class] or [sparse][d_sparse-class] device object.
 #' @param type A string, as in [d_setMatrix()]. For `d_clone()`, `NULL` keeps the type, and any type
 #'   converts to `"double"` or `"float"`.
 #' @return A new device object.

@@ -10,6 +10,7 @@
 #' * R's own functions on device objects: [element-wise][device-elementwise],
 #'   [summaries][device-summaries], [indexing][device-indexing] and
 #'   [factorisations][device-factorisations]; and [batches][device-batches].
+#' * [d_setSparse()], [d_csrmv()], [d_cg()] and [R's functions][sparse-functions]: sparse matrices.
 #' * [d_bam()] and [d_gam()]: generalized additive models.
 #'
 #' @section Errors:

@@ -3,7 +3,7 @@
 #' `crossprod(x, w * y)`, in one pass over tall matrices and without a weighted copy. On a GPU of
 #' compute capability 9.0 it runs on the FP64 tensor cores.
 #'
-#' @param x A matrix: a device object or R data. A vector is one column.
+#' @param x A matrix: a dense or sparse device object, or R data. A vector is one column.
 #' @param y A matrix with as many rows, or `NULL` for `x` itself. The result is then exactly
 #'   symmetric.
 #' @param ... Must be empty, so that `w` is named.

@@ -41,7 +41,7 @@ d_memory_limit <- function(bytes) {
 #' is an error, and freeing it again does nothing. A view owns no memory, so freeing one is an
 #' error.
 #'
-#' @param x A [device object][d_array-class].
+#' @param x A [dense][d_array-class] or [sparse][d_sparse-class] device object.
 #' @return `d_free()` returns `NULL`, invisibly. `d_bytes()` returns the bytes that the elements of
 #'   `x` take, which is 0 once it is freed.
 #' @examples

@@ -31,14 +31,15 @@ str.d_array <- function(object, ...) {
 
 format_count <- function(x) format(x, big.mark = ",", scientific = FALSE, trim = TRUE)
 
+format_shape <- function(x) paste(format_count(x@shape), collapse = " x ")
+
 heading <- function(x, about) {
-  size <- paste(format_count(x@shape), collapse = " x ")
   state <- if (is.null(about)) {
     "released by d_free()"
   } else {
     paste0(about$type, ", ", if (about$view) "view ", "on ", about$place)
   }
-  paste0("<", class(x), " ", size, ", ", state, ">")
+  paste0("<", class(x), " ", format_shape(x), ", ", state, ">")
 }
 
 # The top left of a vector, a matrix or an array's first matrix, as an R matrix.

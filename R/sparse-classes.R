@@ -25,7 +25,7 @@ NULL
 #   shape     the length or the dimensions
 #   labels    as those of a dense object
 #   block     the side of BSR's blocks, and otherwise 1
-#   operator  see src/bindings/sparse.cpp. It is built from the parts, with all checks, at first use
+#   operator  see src/bindings/operator.h. It is built from the parts, with all checks, at first use
 #             after loading. A vector is one column, and a batch is block diagonal.
 setClass("d_sparse", slots = c(
   version = "numeric", format = "character", parts = "list", shape = "numeric", labels = "list",
@@ -135,7 +135,7 @@ sparse_heading <- function(x) {
   } else {
     paste0(format_count(d_nnz(x)), " stored, ", about$type, ", on ", about$place)
   }
-  paste0("<d_sparse ", x@format, " ", paste(format_count(x@shape), collapse = " x "), ", ", state, ">")
+  paste0("<d_sparse ", x@format, " ", format_shape(x), ", ", state, ">")
 }
 
 #' @export

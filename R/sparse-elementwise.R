@@ -6,7 +6,8 @@
 #' * The [Ops], [Math] and [Summary] groups, [mean()], [is.na()], [anyNA()] and [sweep()].
 #' * [rowSums()], [colSums()], [rowMeans()], [colMeans()] and [diag()], which are dense.
 #' * [t()], which copies nothing for CSR and CSC, and gives the other of those two formats.
-#' * `[`, which is dense where it drops a dimension; `x[, , k]` for a batch; [cbind()] and [rbind()].
+#' * `[`, which is dense where it drops a dimension; `x[, , k]` for a batch.
+#' * [cbind()] and [rbind()].
 #'
 #' @examples
 #' counts <- d_coo(c(1, 1, 2, 3), c(1, 3, 2, 3), c(4, 1, 7, 2), c(3, 3))
@@ -45,10 +46,7 @@ sparse_operator <- function(e1, e2) {
 
 check_same_shape <- function(x, y) {
   if (!identical(x@shape, y@shape)) {
-    abort(
-      "argument", "The operands are non-conformable: {paste(x@shape, collapse = ' x ')} and",
-      "{paste(y@shape, collapse = ' x ')}."
-    )
+    abort("argument", "The operands are non-conformable: {format_shape(x)} and {format_shape(y)}.")
   }
 }
 
@@ -60,7 +58,8 @@ both_sparse <- function(name, x, y) {
   }
   total <- in_format(
     .Call(C_sparse_combine, x@operator, operator_of(if (name == "-") -y else y), FALSE),
-    if (x@format == "vector") "vector" else "csr", x@shape, if (length(x@labels)) x@labels else y@labels
+    if (x@format == "vector") "vector" else "csr", x@shape,
+    if (length(x@labels) > 0) x@labels else y@labels
   )
   if (name %in% c("+", "-")) {
     return(total)
@@ -85,9 +84,8 @@ sparse_with_dense <- function(x, other, operate) {
     check_same_shape(x, other)
   }
   size <- length(other)
-  sparse <- size > 0 && length(x) %% size == 0 && (size == 1 || x@format != "batch") &&
-    isTRUE(all(operate(0L, other) == 0L))
-  if (!sparse) {
+  recycles <- size == 1 || isTRUE(length(x) %% size == 0 & x@format != "batch")
+  if (!recycles || !isTRUE(all(operate(0L, other) == 0L))) {
     return(operate(densified(x), other))
   }
   other <- c(other, use.names = FALSE)
@@ -126,7 +124,7 @@ is.infinite.d_sparse <- function(x) map_values(x, is.infinite)
 anyNA.d_sparse <- function(x, recursive = FALSE) anyNA(entry_values(x))
 
 entry_values <- function(x) {
-  if (x@format == "bsr") .Call(C_sparse_parts, operator_of(x))$values else check_sparse(x)@parts$values
+  if (check_sparse(x)@format == "bsr") .Call(C_sparse_parts, x@operator)$values else x@parts$values
 }
 
 # nolint start: object_name_linter.
@@ -155,7 +153,8 @@ sparse_totals <- function(x, margin, mean, na.rm, dims) {
   count <- x@shape[3 - margin]
   sums_of <- function(z) {
     ones <- .Call(C_allocate, count, real_type(x@parts$values), x@parts$values, TRUE) + 1
-    shaped(times_dense(oriented(z, margin == 2, "x"), ones), x@shape[margin], all_labels(x)[margin])
+    sums <- times_dense(oriented(check_sparse(z), margin == 2), ones)
+    shaped(sums, x@shape[margin], all_labels(x)[margin])
   }
   if (check_flag(na.rm) && anyNA(x)) {
     missing <- is.na(x@parts$values)

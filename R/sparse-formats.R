@@ -17,7 +17,8 @@ stored_positions <- function(x) which(x != 0L | is.na(x)) - 1L
 # The CSR parts of an operator, with the row of each entry.
 row_entries <- function(operator) {
   parts <- .Call(C_sparse_parts, operator)
-  list(i = .Call(C_sparse_rows, parts$offsets, length(parts$values)), j = parts$columns, x = parts$values)
+  rows <- .Call(C_sparse_rows, parts$offsets, length(parts$values))
+  list(i = rows, j = parts$columns, x = parts$values)
 }
 
 # Rows and columns from 0, and values, in the order in which a matrix or vector stores them.
@@ -126,7 +127,7 @@ with_values <- function(x, values) {
   in_format(operator, x@format, x@shape, x@labels)
 }
 
-# Refuses a batch. Once converted, a vector is a column, and stored values are those of entries_of().
+# Refuses a batch. Once converted, a vector is a column and blocks have become entries.
 as_sparse_matrix <- function(x, name = "x", convert = TRUE) {
   if (check_sparse(x, name)@format == "batch") {
     abort("unsupported", "`{name}` is a batch. Take one of its matrices with `[, , k]`.")

@@ -10,8 +10,8 @@
 #' that takes it, and a packed copy once repeated products repay one. Results have the same bits
 #' with and without that copy.
 #'
-#' @param a A sparse device matrix in any format, or a matrix of the Matrix package. `d_csrmv()` also
-#'   takes a batch, for which `x` and `y` have a column for each matrix.
+#' @param a A sparse device matrix in any format, or a matrix of the Matrix package. `d_csrmv()`
+#'   also takes a batch, for which `x` and `y` have a column for each matrix.
 #' @param x,b A vector or a matrix, in R or on the device.
 #' @param y,c A device object to write into, or `NULL` to allocate one.
 #' @param alpha,beta Numbers. With a `beta` of 0 the output is not read.
@@ -63,48 +63,53 @@ sparse_or_dense <- function(x, y) {
   list(place(x, "x"), place(y, "y"))
 }
 
-# op(x) op(y). A vector is a column, or a row where only that conforms.
-sparse_multiply <- function(x, y, flips) {
-  operands <- sparse_or_dense(x, y)
-  shapes <- Map(operands, c("x", "y"), f = function(z, name) {
-    matrix_shape(if (is_sparse(z)) as_sparse_matrix(z, name, convert = FALSE) else z, name)
-  })
-  extent <- function(k, margin) shapes[[k]][if (flips[k]) 3 - margin else margin]
-  for (k in 2:1) {
-    is_vector <- length(operands[[k]]@shape) == 1
-    if (is_vector && extent(1, 2) != extent(2, 1)) {
-      flips[k] <- !flips[k]
-      flips[k] <- xor(flips[k], extent(1, 2) != extent(2, 1))
-    }
-  }
-  if (extent(1, 2) != extent(2, 1)) {
-    abort(
-      "argument", "Non-conformable arguments: the left factor is {extent(1, 1)} x {extent(1, 2)}",
-      "and the right one {extent(2, 1)} x {extent(2, 2)}."
-    )
-  }
-  names_along <- function(k, margin) {
-    matrix <- length(operands[[k]]@shape) == 2
-    if (matrix) all_labels(operands[[k]])[if (flips[k]) 3 - margin else margin] else list(NULL)
-  }
-  shape <- c(extent(1, 1), extent(2, 2))
-  labels <- c(names_along(1, 1), names_along(2, 2))
-  factors <- Map(oriented, operands, flips, c("x", "y"))
-  if (is_sparse(operands[[1]]) && is_sparse(operands[[2]])) {
-    return(in_format(.Call(C_sparse_combine, factors[[1]], factors[[2]], TRUE), "csr", shape, labels))
-  }
-  result <- if (is_sparse(operands[[1]])) {
-    times_dense(factors[[1]], operands[[2]], flips[2])
-  } else {
-    t(times_dense(flip(factors[[2]]), operands[[1]], !flips[1]))
-  }
-  shaped(result, shape, labels)
+# The extents and names of op(x). A vector is a column.
+outline_of <- function(x, flipped, name) {
+  shape <- matrix_shape(if (is_sparse(x)) as_sparse_matrix(x, name, convert = FALSE) else x, name)
+  labels <- if (length(x@shape) == 2) all_labels(x) else list(NULL, NULL)
+  order <- if (flipped) 2:1 else 1:2
+  list(shape = shape[order], labels = labels[order])
 }
 
-oriented <- function(x, flipped, name) {
+# Which operands to transpose: those asked for, unless a vector conforms only the other way round.
+conforming_flips <- function(operands, flips) {
+  is_vector <- vapply(operands, function(x) length(x@shape) == 1, TRUE)
+  shapes <- function(flips) lapply(Map(outline_of, operands, flips, c("x", "y")), `[[`, "shape")
+  for (turn in list(c(FALSE, FALSE), c(FALSE, TRUE), c(TRUE, FALSE))) {
+    tried <- xor(flips, turn & is_vector)
+    found <- shapes(tried)
+    if (found[[1]][2] == found[[2]][1]) {
+      return(tried)
+    }
+  }
+  abort(
+    "argument", "Non-conformable arguments: the factors are",
+    "{vapply(shapes(flips), paste, '', collapse = ' x ')}."
+  )
+}
+
+# op(x) op(y)
+sparse_multiply <- function(x, y, flips) {
+  operands <- sparse_or_dense(x, y)
+  flips <- conforming_flips(operands, flips)
+  left <- outline_of(operands[[1]], flips[1], "x")
+  right <- outline_of(operands[[2]], flips[2], "y")
+  shape <- c(left$shape[1], right$shape[2])
+  labels <- c(left$labels[1], right$labels[2])
+  operators <- Map(oriented, operands, flips)
+  if (is.null(operators[[2]])) {
+    shaped(times_dense(operators[[1]], operands[[2]], flips[2]), shape, labels)
+  } else if (is.null(operators[[1]])) {
+    shaped(t(times_dense(flip(operators[[2]]), operands[[1]], !flips[1])), shape, labels)
+  } else {
+    in_format(.Call(C_sparse_combine, operators[[1]], operators[[2]], TRUE), "csr", shape, labels)
+  }
+}
+
+# NULL for a dense object.
+oriented <- function(x, flipped) {
   if (is_sparse(x)) {
-    operator <- as_sparse_matrix(x, name, convert = FALSE)@operator
-    if (flipped) flip(operator) else operator
+    if (flipped) flip(x@operator) else x@operator
   }
 }
 
@@ -127,7 +132,7 @@ sparse_gram <- function(x, y, w) {
   right <- operands[[2]]
   if (!is.null(w)) {
     if (length(w) != right@shape[1]) {
-      abort("argument", "`w` must have {right@shape[1]} elements to match the rows, not {length(w)}.")
+      abort("argument", "`w` must have the {right@shape[1]} elements of a column, not {length(w)}.")
     }
     right <- right * c(w, use.names = FALSE)
   }

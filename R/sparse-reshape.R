@@ -11,7 +11,8 @@ t.d_sparse <- function(x) {
 }
 
 setMethod("diag", "d_sparse", function(x = 1, nrow, ncol, names = TRUE) {
-  refuse_option(length(x@shape) != 2 || !missing(nrow) || !missing(ncol), "Making a diagonal matrix")
+  makes_matrix <- length(check_sparse(x)@shape) != 2 || !missing(nrow) || !missing(ncol)
+  refuse_option(makes_matrix, "Making a sparse diagonal matrix")
   places <- .Call(C_sparse_sequence, x@parts$values, min(x@shape)) + 1L
   named_diagonal(values_at(x, places, places), x@labels, names)
 })
@@ -108,7 +109,7 @@ bind_operands <- function(operands, along) {
   operands <- Filter(Negate(is.null), operands)
   first <- Find(is_sparse, operands)
   like <- check_sparse(first, "...")@parts$values
-  breadth <- (dim(Find(function(x) !is.null(dim(x)), operands)) %||% rep(length(first), 2))[3 - along]
+  breadth <- dim(Find(function(x) !is.null(dim(x)), operands))[3 - along] %||% length(first)
   tags <- names(operands) %||% character(length(operands))
   bind_sparse(along = along, unname(Map(operands, tags, f = function(x, tag) {
     if (!is.null(dim(x))) {
@@ -133,9 +134,12 @@ bind_sparse <- function(matrices, along) {
   turn <- if (along == 2) flip else identity
   entries <- lapply(matrices, function(x) row_entries(turn(x@operator)))
   joined <- function(part) do.call(c, lapply(entries, `[[`, part))
-  entries <- Map(function(own, before) replace(own, "i", list(own$i + before)), entries, cumsum(extents) - extents)
+  for (k in seq_along(entries)) {
+    entries[[k]]$i <- entries[[k]]$i + sum(extents[seq_len(k - 1)])
+  }
   operator <- turn(build(joined("i"), joined("j"), joined("x"), c(sum(extents), breadth)))
-  names <- unlist(Map(function(x, count) all_labels(x)[[along]] %||% character(count), matrices, extents))
+  names_of <- function(x) all_labels(x)[[along]] %||% character(x@shape[along])
+  names <- unlist(lapply(matrices, names_of))
   shared <- Find(Negate(is.null), lapply(matrices, function(x) all_labels(x)[[3 - along]]))
   order <- c(along, 3 - along)
   in_format(

@@ -90,16 +90,16 @@ jacobi_scales <- function(a, method) {
 }
 
 warn_of_stopping <- function(method, outcome) {
-  cause <- if (!outcome$broke_down) {
-    "Raise `maxit` or `tol`."
-  } else if (method == "cg") {
-    "`a` is not positive definite."
-  } else {
-    "The method broke down, and `a` may be singular."
-  }
   warn(
     "The relative residual is {signif(outcome$residual, 3)} after {outcome$iterations}",
-    "iteration{?s}, so `d_{method}()` did not converge. {cause}"
+    "iteration{?s}, so `d_{method}()` did not converge.",
+    if (!outcome$broke_down) {
+      "Raise `maxit` or `tol`."
+    } else if (method == "cg") {
+      "`a` is not positive definite."
+    } else {
+      "The method broke down, and `a` may be singular."
+    }
   )
 }
 
@@ -116,8 +116,8 @@ sparse_triangular_solve <- function(r, x, k, upper, transpose) {
   }
   upper <- xor(check_flag(upper, "upper.tri"), check_flag(transpose))
   entries <- row_entries(if (transpose) flip(r@operator) else r@operator)
-  inside <- if (upper) entries$i <= entries$j & entries$j < k else entries$j <= entries$i & entries$i < k
-  kept <- lapply(entries, pick, which(inside) - 1L)
+  inside <- if (upper) entries$i <= entries$j else entries$j <= entries$i
+  kept <- lapply(entries, pick, which(inside & d_pmax(entries$i, entries$j) < k) - 1L)
   right <- block_of(x, list(seq_len(k), seq_len(NCOL(x)))[seq_along(x@shape)])
   .Call(C_sparse_triangular_solve, build(kept$i, kept$j, kept$x, c(k, k)), upper, right)
 }
@@ -156,14 +156,15 @@ solve.d_sparse <- function(a, b, tol = .Machine$double.eps, ...) {
   })
   pivots <- range(abs(Matrix::diag(factors@U)))
   if (pivots[1] <= check_number(tol) * pivots[2]) {
-    abort("numeric", "`a` is computationally singular: its pivots range from {pivots[1]} to {pivots[2]}.")
+    abort("numeric", "`a` is computationally singular: its pivots' sizes span {pivots}.")
   }
   # P A Q' = L U
   rows <- as.matrix(right)[factors@p + 1L, , drop = FALSE]
   solution <- as.matrix(Matrix::solve(factors@U, Matrix::solve(factors@L, rows)))
   result <- beside(solution[order(factors@q), , drop = FALSE], a@parts$values)
   kept <- seq_len(1 + is.matrix(right))
-  shaped(result, result@shape[kept], list(colnames(a), if (missing(b)) rownames(a) else colnames(right))[kept])
+  labels <- list(colnames(a), if (missing(b)) rownames(a) else colnames(right))
+  shaped(result, result@shape[kept], labels[kept])
 }
 
 #' @export

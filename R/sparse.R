@@ -20,8 +20,8 @@
 #' @param index1 `FALSE` if row and column indices count from 0.
 #' @param dir `"row"` or `"column"`: the order of the values within a BSR block.
 #' @return A [sparse device object][d_sparse-class]. `d_getSparse()` returns a general matrix of the
-#'   Matrix package, in triplet form for COO and otherwise by columns; or a `sparseVector`, or a list
-#'   of matrices. `d_parts()` returns a list of new device vectors, whose pointers count from 0.
+#'   Matrix package, in triplet form for COO and otherwise by columns; or a `sparseVector`, or a
+#'   list of matrices. `d_parts()` returns new device vectors in a list. Pointers count from 0.
 #'   `d_values()` returns the last of those, and `d_nnz()` its length.
 #' @examples
 #' x <- d_setSparse(Matrix::bandSparse(4, k = 0:1, diagonals = list(1:4, -1:-3)))
@@ -30,7 +30,8 @@
 #' d_getSparse(d_convert(x, "coo"))
 #' d_csr(c(0, 2, 3), c(1, 3, 2), c(5, 6, 7), dim = c(2, 3))
 #' @export
-d_setSparse <- function(x, format = "csr", type = NULL, block = NULL) { # nolint: object_name_linter.
+d_setSparse <- function(x, format = "csr", type = NULL, # nolint: object_name_linter.
+                        block = NULL) {
   match_choice(format, sparse_formats)
   if (!is.null(type)) {
     match_choice(type, c("double", "float"))
@@ -42,8 +43,10 @@ d_setSparse <- function(x, format = "csr", type = NULL, block = NULL) { # nolint
   if (is.list(x) && !is.data.frame(x)) {
     return(sparse_batch(x, type %||% "double"))
   }
-  like <- if (is_device(x)) d_clone(x, type %||% real_type(x)) else d_zeros(0, type = type %||% "double")
-  d_convert(sparse_beside(if (is_device(x)) like else x, like), format, block)
+  if (is_device(x)) {
+    return(d_convert(d_clone(x, type %||% real_type(x)), format, block))
+  }
+  d_convert(sparse_beside(x, d_zeros(0, type = type %||% "double")), format, block)
 }
 
 sparse_formats <- c("csr", "csc", "coo", "bsr")
@@ -92,17 +95,20 @@ d_csr <- function(rowptr, colidx, values, dim, index1 = TRUE) {
 
 #' @rdname d_setSparse
 #' @export
-d_coo <- function(i, j, x, dim, index1 = TRUE) from_parts(list(i = i, j = j, x = x), dim, index1, "coo")
+d_coo <- function(i, j, x, dim, index1 = TRUE) {
+  from_parts(list(i = i, j = j, x = x), dim, index1, "coo")
+}
 
 from_parts <- function(parts, dim, index1, format) {
   shape <- vapply(check_numbers(dim, 2, "dim"), check_count, 0, "dim")
-  like <- Find(is_device, rev(parts)) %||% d_zeros(0)
-  # Indices that passed through floats would lose digits.
-  exact <- .Call(C_allocate, 0, "double", like, FALSE)
-  placed <- Map(beside, parts, list(exact), names(parts))
+  values <- parts[[3]]
+  if (!is_device(values)) {
+    values <- as_plain_data(list(values), names(parts)[3])
+  }
   operator <- build(
-    placed[[1]], placed[[2]], d_clone(placed[[3]], real_type(placed[[3]])), shape, format == "csr",
-    as.integer(check_flag(index1)), names(parts)
+    parts[[1]], parts[[2]],
+    if (is_device(values)) d_clone(values, real_type(values)) else as.double(values), shape,
+    format == "csr", as.integer(check_flag(index1)), names(parts)
   )
   in_format(operator, format, shape)
 }
@@ -140,7 +146,8 @@ d_convert <- function(x, format, block = NULL) {
     refuse_option(format != "csr", "Another format for a vector or a batch")
     return(with_values(x, NULL))
   }
-  side <- if (format == "bsr") check_count(block %||% if (x@format == "bsr") x@block, "block", 1, 1024)
+  block <- block %||% if (x@format == "bsr") x@block
+  side <- if (format == "bsr") check_count(block, min = 1, max = 1024)
   in_format(x@operator, format, x@shape, x@labels, side %||% 1)
 }
 

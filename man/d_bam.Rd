@@ -72,8 +72,7 @@ the binomial and Poisson, and otherwise estimated.}
 are estimated.}
 
 \item{min.sp}{A numeric vector with a lower bound for each penalty's multiplier, which is added
-to
-its \code{sp}. As in \code{bam()}, \code{"fREML"} ignores it with a warning.}
+to its \code{sp}. As in \code{bam()}, \code{"fREML"} ignores it with a warning.}
 
 \item{paraPen}{A list of penalties on parametric terms, named by term; see \link[mgcv:gam.models]{mgcv::gam.models}.}
 
@@ -84,9 +83,8 @@ its \code{sp}. As in \code{bam()}, \code{"fREML"} ignores it with a warning.}
 \item{AR.start}{A logical vector, found like the variables: \code{TRUE} where a series starts.}
 
 \item{discrete}{\code{TRUE} to round the covariates of each basis in two or more dimensions, to a grid
-of
-100 by 100 points, or 25 on each of more axes; or that number of points. A basis with no more
-distinct points than its grid, and every other term, stays exact.}
+of 100 by 100 points, or 25 on each of more axes; or that number of points. A basis with no
+more distinct points than its grid, and every other term, stays exact.}
 
 \item{cluster, nei}{Not supported: any value but the default is an error.}
 

@@ -10,7 +10,7 @@ d_free(x)
 d_bytes(x)
 }
 \arguments{
-\item{x}{A \link[=d_array-class]{device object}.}
+\item{x}{A \link[=d_array-class]{dense} or \link[=d_sparse-class]{sparse} device object.}
 }
 \value{
 \code{d_free()} returns \code{NULL}, invisibly. \code{d_bytes()} returns the bytes that the elements of

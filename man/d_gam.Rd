@@ -69,8 +69,7 @@ the binomial and Poisson, and otherwise estimated. Under REML and ML, theirs is 
 are estimated.}
 
 \item{min.sp}{A numeric vector with a lower bound for each penalty's multiplier, which is added
-to
-its \code{sp}. As in \code{bam()}, \code{"fREML"} ignores it with a warning.}
+to its \code{sp}. As in \code{bam()}, \code{"fREML"} ignores it with a warning.}
 
 \item{H}{A symmetric positive semidefinite matrix: a fixed penalty on all the coefficients. Each
 trial then takes a factorisation on the host.}

@@ -7,7 +7,7 @@
 d_gram(x, y = NULL, ..., w = NULL)
 }
 \arguments{
-\item{x}{A matrix: a device object or R data. A vector is one column.}
+\item{x}{A matrix: a dense or sparse device object, or R data. A vector is one column.}
 
 \item{y}{A matrix with as many rows, or \code{NULL} for \code{x} itself. The result is then exactly
 symmetric.}

@@ -15,7 +15,7 @@ d_clone(x, type = NULL)
 \item{type}{A string, as in \code{\link[=d_setMatrix]{d_setMatrix()}}. For \code{d_clone()}, \code{NULL} keeps the type, and any type
 converts to \code{"double"} or \code{"float"}.}
 
-\item{x}{A \link[=d_array-class]{device object}.}
+\item{x}{A \link[=d_array-class]{dense} or \link[=d_sparse-class]{sparse} device object.}
 }
 \value{
 A new device object.

@@ -15,8 +15,7 @@ d_batch_solve(a, b, tol = .Machine$double.eps)
 }
 \arguments{
 \item{a, b}{Arrays of three dimensions with the same number of matrices, on the device or in R.
-For
-\code{d_batch_gemm()}, one may be a matrix, which then serves the whole batch.}
+For \code{d_batch_gemm()}, one may be a matrix, which then serves the whole batch.}
 
 \item{tol}{A number: the least reciprocal condition number that is not an error.}
 }

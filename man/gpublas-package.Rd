@@ -18,6 +18,7 @@ mgcv. Without a GPU the same code runs on a threaded CPU back end.
 \item R's own functions on device objects: \link[=device-elementwise]{element-wise},
 \link[=device-summaries]{summaries}, \link[=device-indexing]{indexing} and
 \link[=device-factorisations]{factorisations}; and \link[=device-batches]{batches}.
+\item \code{\link[=d_setSparse]{d_setSparse()}}, \code{\link[=d_csrmv]{d_csrmv()}}, \code{\link[=d_cg]{d_cg()}} and \link[=sparse-functions]{R's functions}: sparse matrices.
 \item \code{\link[=d_bam]{d_bam()}} and \code{\link[=d_gam]{d_gam()}}: generalized additive models.
 }
 }

@@ -24,10 +24,13 @@ stencil <- function(side, steps, weights) {
     inside <- inside & place >= 0 & place < side
     cols <- cols + steps[, axis] * side^(axis - 1)
   }
-  d_coo(rows[inside], cols[inside], (0 * k + weights)[inside], c(size, size), FALSE)
+  values <- (0 * k + weights)[inside]
+  d_convert(d_coo(rows[inside], cols[inside], values, c(size, size), FALSE), "csr")
 }
 
-laplacian <- function(side) stencil(side, rbind(0, diag(2), -diag(2))[c(5, 4, 1:3), ], c(-1, -1, 4, -1, -1))
+laplacian <- function(side) {
+  stencil(side, cbind(c(0, -1, 0, 1, 0), c(-1, 0, 0, 0, 1)), c(-1, -1, 4, -1, -1))
+}
 
 sparse_families <- list(
   # 139e6 integers from 1 to 9, in rows whose density varies sixfold.

@@ -16,6 +16,7 @@ template <typename T, Encoding kEncoding, int kWidth>
 struct SumPieces {
   using Value = T;
   using Word = std::conditional_t<kEncoding == Encoding::near, std::uint16_t, std::uint32_t>;
+  static constexpr Encoding kEncoded = kEncoding;
   static constexpr bool kCoded = kEncoding == Encoding::coded;
   static constexpr int kColumns = kWidth;
   static constexpr Word kPadding = static_cast<Word>(-1);

@@ -7,7 +7,8 @@ to_sparse <- function(x, format = "csr", type = "double") d_setSparse(x, format,
 
 # Row i gets lengths[i] entries, in columns that `columns(row, count)` draws.
 with_row_lengths <- function(lengths, cols, values = function(n) sample(c(-4:-1, 1:4), n, TRUE),
-                             columns = function(row, count) sample.int(cols, count, useHash = 2 * count < cols)) {
+                             columns = anywhere) {
+  anywhere <- function(row, count) sample.int(cols, count, useHash = 2 * count < cols)
   Matrix::sparseMatrix(
     rep(seq_along(lengths), lengths), as.integer(unlist(Map(columns, seq_along(lengths), lengths))),
     x = as.double(values(sum(lengths))), dims = c(length(lengths), cols)
@@ -53,7 +54,9 @@ real_matrix <- function(name) {
   Matrix::readMM(path)
 }
 
-matrix_data <- function(name) get(utils::data(list = name, package = "Matrix", envir = environment()))
+matrix_data <- function(name) {
+  get(utils::data(list = name, package = "Matrix", envir = environment()))
+}
 
 as_general <- function(x) Reduce(methods::as, c("dMatrix", "generalMatrix", "CsparseMatrix"), x)
 

@@ -7,7 +7,8 @@ test_that("the square solvers reach their tolerance, and report the true residua
   scales <- Matrix::Diagonal(x = 10^runif(400, -1, 1))
   skewed <- laplacian + Matrix::bandSparse(400, k = 1, diagonals = list(rep(0.4, 400)))
   b <- rnorm(400)
-  for (case in list(list(d_cg, scales %*% laplacian %*% scales), list(d_bicgstab, scales %*% skewed))) {
+  cases <- list(list(d_cg, scales %*% laplacian %*% scales), list(d_bicgstab, scales %*% skewed))
+  for (case in cases) {
     solver <- case[[1]]
     a <- case[[2]]
     result <- solver(d_setSparse(a, "csc"), b, tol = 1e-10)
@@ -50,7 +51,8 @@ test_that("LSQR finds the least squares solution, and the shortest of several", 
   expect_equal(result$residual, relative_residual(data$mm, result$x, data$y))
   wide <- as.matrix(small_sparse(5, 30))
   shortest <- drop(crossprod(wide, solve(tcrossprod(wide), 1:5)))
-  expect_equal(as.vector(d_lsqr(d_setSparse(wide, type = "float"), 1:5)$x), shortest, tolerance = 1e-6)
+  result <- d_lsqr(d_setSparse(wide, type = "float"), 1:5)
+  expect_equal(as.vector(result$x), shortest, tolerance = 1e-6)
 })
 
 test_that("unsuitable systems name their cause", {

@@ -61,6 +61,8 @@ test_that("triplets are sorted and summed, from the host or the device", {
   expect_equal(as.matrix(d_csr(c(1, 4), c(2, 1, 2), 1:3, c(1, 2))), cbind(2, 4))
   far <- d_coo(1, 2^24 + 1, d_setVector(3, "float"), c(1, 2^25))
   expect_identical(d_getVector(d_parts(far)$j), 16777217L)
+  far <- d_setSparse(Matrix::sparseVector(3, 2^24 + 1, 2^25), type = "float")
+  expect_identical(d_getVector(d_parts(far)$i), 16777217L)
 })
 
 test_that("bad structure is refused before anything reads through it", {

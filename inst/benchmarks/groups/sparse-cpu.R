@@ -6,7 +6,8 @@ old <- list(d_backend("cpu"), d_threads(2))
 results <- do.call(rbind, lapply(names(families$sparse_families), function(name) {
   a <- families$sparse_families[[name]](0.1)
   host <- d_getSparse(a)
-  do.call(rbind, Map(c("A x", "A'x"), list(`%*%`, crossprod), rev(dim(a)), f = function(case, f, n) {
+  products <- list("A x" = `%*%`, "A'x" = crossprod)
+  do.call(rbind, Map(names(products), products, rev(dim(a)), f = function(case, f, n) {
     x <- pattern(n, 1)
     placed <- d_setVector(x)
     theirs <- function() as.vector(if (case == "A x") host %*% x else Matrix::crossprod(host, x))

@@ -1,5 +1,5 @@
-# Sparse products against cuSPARSE's fastest format, algorithm and layout. The geometric means of the
-# ratios should reach 1.5 for A x and for A B, and 3 for A'x.
+# Sparse products against cuSPARSE's fastest format, algorithm and layout. The geometric means of
+# the ratios should reach 1.5 for A x and for A B, and 3 for A'x.
 families <- new.env()
 source("sparse-families.R", local = families)
 library_file <- file.path(tempdir(), "cusparse.so")

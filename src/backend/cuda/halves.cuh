@@ -27,17 +27,27 @@ __device__ void run_halves(const Kernel& kernel, Index rows, Index cols, Place p
   for (int k = 0; inside(k); ++k) kernels::run(kernel, place(k).x, place(k).y);
 }
 
+template <typename Kernel>
+__device__ void run_piece(const Kernel& kernel, Index rows, Index piece, Index j) {
+  const Index first = piece * kBlockElements + threadIdx.x;
+  run_halves(kernel, rows, j + 1, [=](int k) { return longlong2{first + k * kBlockThreads, j}; });
+}
+
+template <typename Kernel>
+__global__ void __launch_bounds__(kBlockThreads)
+    one_column_kernel(const Kernel kernel, Index rows) {
+  run_piece(kernel, rows, blockIdx.x, 0);
+}
+
 // A block keeps to one column, whose own arithmetic is then shared. Very tall columns are walked
 // side by side, so that a vector which they share is read once.
 template <typename Kernel>
 __global__ void __launch_bounds__(kBlockThreads)
     within_column_kernel(const Kernel kernel, Index rows, unsigned cols, unsigned pieces) {
   const bool abreast = rows >= kTallRows;
-  const unsigned slow = cols == 1 ? blockIdx.x * abreast : blockIdx.x / (abreast ? cols : pieces);
+  const unsigned slow = blockIdx.x / (abreast ? cols : pieces);
   const unsigned fast = blockIdx.x - slow * (abreast ? cols : pieces);
-  const Index first = Index{abreast ? slow : fast} * kBlockElements + threadIdx.x;
-  const Index j = abreast ? fast : slow;
-  run_halves(kernel, rows, j + 1, [=](int k) { return longlong2{first + k * kBlockThreads, j}; });
+  run_piece(kernel, rows, abreast ? slow : fast, abreast ? fast : slow);
 }
 
 // Each of a thread's elements lies `down` and `across` from the one before.
@@ -60,19 +70,24 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 template <typename Kernel>
-void launch_columns(const Context& context, Index rows, Index cols, const Kernel& kernel) {
-  const Index pieces = ceil_div(rows, kBlockElements);
-  within_column_kernel<<<pieces * cols, kBlockThreads, 0, context.stream()>>>(kernel, rows, cols,
-                                                                              pieces);
+void launch_column(const Context& context, Index rows, const Kernel& kernel) {
+  one_column_kernel<<<ceil_div(rows, kBlockElements), kBlockThreads, 0, context.stream()>>>(kernel,
+                                                                                            rows);
   check(cudaGetLastError());
 }
 
 template <typename Kernel>
 void launch_halves(const Context& context, Index rows, Index cols, const Kernel& kernel) {
-  if (cols == 1 || rows >= kLongColumn) return launch_columns(context, rows, cols, kernel);
-  across_columns_kernel<<<ceil_div(rows * cols, kBlockElements), kBlockThreads, 0,
-                          context.stream()>>>(kernel, rows, cols, kBlockThreads % rows,
-                                              kBlockThreads / rows);
+  if (cols == 1) return launch_column(context, rows, kernel);
+  if (rows >= kLongColumn) {
+    const Index pieces = ceil_div(rows, kBlockElements);
+    within_column_kernel<<<pieces * cols, kBlockThreads, 0, context.stream()>>>(kernel, rows, cols,
+                                                                                pieces);
+  } else {
+    across_columns_kernel<<<ceil_div(rows * cols, kBlockElements), kBlockThreads, 0,
+                            context.stream()>>>(kernel, rows, cols, kBlockThreads % rows,
+                                                kBlockThreads / rows);
+  }
   check(cudaGetLastError());
 }
 

@@ -32,7 +32,7 @@ struct Alone {
 template <Costly... kFunction>
 bool launch_alone(const Context& context, Index rows, const kernels::Elementwise<Costly>& kernel) {
   return ((kernel.function == kFunction &&
-           (launch_columns(context, rows, 1, Alone<kFunction>{kernel.x, kernel.result}), true)) ||
+           (launch_column(context, rows, Alone<kFunction>{kernel.x, kernel.result}), true)) ||
           ...);
 }
 

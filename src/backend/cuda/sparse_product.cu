@@ -5,24 +5,26 @@
 namespace gpublas::cuda {
 namespace {
 
-// The matrix passes through the caches without pushing out the dense operand.
-struct Streaming {
+// Slices pass through the caches without pushing out the dense operand. In CSR arrays a thread's
+// next entries share a cache line with its last.
+template <bool kStreams>
+struct Reader {
   static constexpr bool kInLockstep = true;
 
   template <typename T>
   __device__ T operator()(const T* entry) const {
-    return __ldcs(entry);
+    return kStreams ? __ldcs(entry) : __ldg(entry);
   }
 };
 
 // A slot's groups go to adjacent threads, which then gather adjacent values.
-template <typename Kernel>
+template <bool kStreams, typename Kernel>
 __global__ void __launch_bounds__(kBlockThreads)
     product_kernel(const Kernel kernel, Index groups, Index count) {
   const Index k = Index{blockIdx.x} * kBlockThreads + threadIdx.x;
   const Index slot = Kernel::kColumns == 1 ? k : k / groups;
   if (k < count)
-    kernel(Kernel::kColumns == 1 ? 0 : k - slot * groups, slot, kernel.x.data, Streaming());
+    kernel(Kernel::kColumns == 1 ? 0 : k - slot * groups, slot, kernel.x.data, Reader<kStreams>());
 }
 
 // Gathers from shared memory take a few cycles for a warp, and from the L1 cache up to 32.
@@ -36,7 +38,7 @@ __global__ void __launch_bounds__(kStagedThreads) staged_kernel(const Kernel ker
   const Index warp = Index{threadIdx.x / kWarp} * gridDim.x + blockIdx.x;
   for (Index slot = warp * kWarp + threadIdx.x % kWarp; slot < slots;
        slot += gridDim.x * kStagedThreads) {
-    kernel(0, slot, x, Streaming());
+    kernel(0, slot, x, Reader<true>());
   }
 }
 
@@ -55,8 +57,11 @@ void launch_product(const Context& context, Index groups, Index slots, Index wor
       return check(cudaGetLastError());
     }
   }
-  product_kernel<<<ceil_div(groups * slots, kBlockThreads), kBlockThreads, 0, stream>>>(
-      kernel, groups, groups * slots);
+  constexpr bool kAlwaysSliced = Kernel::kEncoded != kernels::Encoding::plain;
+  const auto start = kernel.slices.starts != nullptr ? product_kernel<true, Kernel>
+                                                     : product_kernel<kAlwaysSliced, Kernel>;
+  start<<<ceil_div(groups * slots, kBlockThreads), kBlockThreads, 0, stream>>>(kernel, groups,
+                                                                               groups * slots);
   check(cudaGetLastError());
 }
 
