@@ -34,12 +34,13 @@ with_smoothing_uncertainty <- function(fields, fit, model, second_order) {
   fields$V.sp <- parameter_covariance(fit$search$hessian, count)
   spread <- fields$db.drho %*% fields$V.sp
   local_backend_for(nrow(spread))
-  square <- d_setMatrix(fields$R)
-  pulled <- d_getMatrix(crossprod(square, square %*% fields$db.drho))
-  d_free(square)
-  square <- d_setMatrix(fields$Vp)
-  fields$Vc <- d_getMatrix(d_gemm(spread, fields$db.drho, square, beta = 1, transb = "T"))
-  d_free(square)
+  root <- d_setMatrix(fields$R)
+  half <- d_gemm(root, fields$db.drho)
+  pulled <- taken_back(d_gemm(root, half, transa = "T"))
+  lapply(list(root, half), d_free)
+  fields$Vc <- taken_back(
+    d_gemm(spread, fields$db.drho, d_setMatrix(fields$Vp), beta = 1, transb = "T")
+  )
   edf2 <- fit$posterior$edf + rowSums(spread * pulled) / fit$posterior$scale
   if (second_order) {
     fields$V.sp <- parameter_covariance(fit$search$hessian, count, prior = 0.1)

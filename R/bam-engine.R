@@ -20,6 +20,12 @@ local_backend_for <- function(coefficients, caller = parent.frame()) {
   }
 }
 
+# Downloads an object and frees it.
+taken_back <- function(x) {
+  on.exit(d_free(x))
+  d_getArray(x)
+}
+
 bind_design <- function(model, frame) {
   list(
     rows = nrow(frame), coefficients = model$count,

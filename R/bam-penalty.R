@@ -100,9 +100,8 @@ penalty_blocks <- function(penalties, independent) {
 symmetric_parts <- function(x) {
   local_backend_for(nrow(x))
   x <- d_setMatrix(x)
-  parts <- eigen(x, TRUE)
-  on.exit(lapply(c(list(x), parts), d_free))
-  lapply(parts, d_getArray)
+  on.exit(d_free(x), add = TRUE)
+  lapply(eigen(x, TRUE), taken_back)
 }
 
 is_diagonal <- function(x) sum(x != 0) == sum(diag(x) != 0)

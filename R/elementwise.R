@@ -19,8 +19,8 @@
 #' d_pmax(x, 0, na.rm = TRUE)
 #' @name device-elementwise
 #' @aliases plogis,d_array-method qlogis,d_array-method dnorm,d_array-method pnorm,d_array-method
-#'   ifelse,d_array-method Ops,d_array,d_array-method Ops,d_array,numeric-method
-#'   Ops,numeric,d_array-method
+#'   ifelse,d_array-method Ops,d_array,d_array-method Ops,d_array,ANY-method
+#'   Ops,ANY,d_array-method
 #' @importFrom stats dnorm plogis pnorm qlogis
 #' @exportMethod Ops plogis qlogis dnorm pnorm ifelse
 NULL
@@ -29,24 +29,16 @@ binary <- function(name, x, y) .Call(C_elementwise, name, x, y)
 
 unary <- function(name, x) .Call(C_elementwise, name, x, 0L)
 
-#' @export
-Ops.d_array <- function(e1, e2) {
+set_binary_method("Ops", function(e1, e2) {
   name <- .Generic # nolint: object_usage_linter.
   if (!missing(e2)) {
     return(.Call(C_elementwise, name, e1, e2))
   }
-  switch(name,
-    "-" = unary("negate", e1),
-    "+" = binary("*", e1, 1L),
-    unary(name, e1)
-  )
-}
+  if (name == "+") binary("*", e1, 1L) else unary(if (name == "-") "negate" else name, e1)
+})
 
-# R tries S4 dispatch first, and failing there takes longer than a small operation does.
-operate <- function(e1, e2) .Call(C_elementwise, .Generic, e1, e2) # nolint: object_usage_linter.
-setMethod("Ops", c("d_array", "d_array"), operate)
-setMethod("Ops", c("d_array", "numeric"), operate)
-setMethod("Ops", c("numeric", "d_array"), operate)
+#' @export
+`!.d_array` <- function(x) unary("!", x)
 
 #' @export
 Math.d_array <- function(x, ...) {

@@ -26,7 +26,7 @@
 #'
 #' @keywords internal
 #' @useDynLib gpublas, .registration = TRUE, .fixes = "C_"
-#' @importFrom methods setClass setMethod show
+#' @importFrom methods Ops setClass setMethod show
 #' @importFrom Rcpp evalCpp
 "_PACKAGE"
 

@@ -8,8 +8,8 @@
 \alias{pnorm,d_array-method}
 \alias{ifelse,d_array-method}
 \alias{Ops,d_array,d_array-method}
-\alias{Ops,d_array,numeric-method}
-\alias{Ops,numeric,d_array-method}
+\alias{Ops,d_array,ANY-method}
+\alias{Ops,ANY,d_array-method}
 \alias{d_pmin}
 \alias{d_pmax}
 \title{Element-wise functions of device objects}

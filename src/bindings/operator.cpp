@@ -10,23 +10,23 @@ SEXP tag() {
   return symbol;
 }
 
-Held* address(SEXP pointer) {
+Held* held_by(SEXP pointer) {
   const bool ours = TYPEOF(pointer) == EXTPTRSXP && R_ExternalPtrTag(pointer) == tag();
   if (!ours) fail(Fault::argument, "The sparse object is damaged.");
   return static_cast<Held*>(R_ExternalPtrAddr(pointer));
 }
 
-void finalize(SEXP pointer) {
+void release_held(SEXP pointer) {
   delete static_cast<Held*>(R_ExternalPtrAddr(pointer));
   R_ClearExternalPtr(pointer);
 }
 
 // Makes `pointer` share what `source` holds, or hold nothing if that is NULL.
 SEXP sparse_assign(SEXP pointer, SEXP source) {
-  address(pointer);
-  finalize(pointer);
+  held_by(pointer);
+  release_held(pointer);
   if (source == R_NilValue) return pointer;
-  R_RegisterCFinalizerEx(pointer, finalize, FALSE);
+  R_RegisterCFinalizerEx(pointer, release_held, FALSE);
   R_SetExternalPtrAddr(pointer, new Held(read_operator(source)));
   return pointer;
 }
@@ -37,12 +37,12 @@ GPUBLAS_ENTRY(sparse_pointer);
 
 SEXP wrap(const Held& held) {
   const Rcpp::Shield<SEXP> pointer(sparse_pointer());
-  R_RegisterCFinalizerEx(pointer, finalize, FALSE);
+  R_RegisterCFinalizerEx(pointer, release_held, FALSE);
   R_SetExternalPtrAddr(pointer, new Held(held));
   return pointer;
 }
 
-SEXP sparse_is_ready(SEXP pointer) { return Rf_ScalarLogical(address(pointer) != nullptr ? 1 : 0); }
+SEXP sparse_is_ready(SEXP pointer) { return Rf_ScalarLogical(held_by(pointer) != nullptr ? 1 : 0); }
 GPUBLAS_ENTRY(sparse_is_ready);
 
 SEXP sparse_flip(SEXP pointer) {
@@ -61,7 +61,7 @@ GPUBLAS_ENTRY(sparse_settle);
 }  // namespace
 
 Held read_operator(SEXP pointer) {
-  const Held* held = address(pointer);
+  const Held* held = held_by(pointer);
   if (held == nullptr) fail(Fault::argument, "The sparse object was released by `d_free()`.");
   return *held;
 }

@@ -3,6 +3,7 @@
 
 #include "bindings/object.h"
 #include "bindings/routine.h"
+#include "bindings/storage.h"
 #include "blas/routines.h"
 
 namespace gpublas::bindings {
@@ -16,45 +17,65 @@ using WeightedProduct = Routine<blas::gram, Mixing::refuse>;
                                      Product::name("x", "y", "result"),
                                      CrossProduct::name("x", "y", "trans", "result")};
 
-// The product's rows and columns have the names along these dimensions of the operands.
-SEXP labelled(SEXP product, const Object& x, int x_margin, const Object& y, int y_margin) {
-  const Object result(product);
-  const auto margin = [](const Object& from, int k) {
-    return from.array.rank == 2 ? from.margin(k) : Margin();
-  };
-  Outline outline;
-  outline.add(result.array.rows, margin(x, x_margin)).add(result.array.cols, margin(y, y_margin));
-  set_labels(product, outline.labels());
-  return product;
-}
+// The operands of a product on the device. Those that came from R are freed with it.
+class Factors {
+ public:
+  explicit Factors(const std::vector<Given>& given) : given_(given), placed_(together(given)) {
+    for (Index k = 0; k < length(given); ++k) {
+      if (!is_handle(given[k].value))
+        uploads_.push_back(pointer_of(placed_[k].handle, given[k].name));
+    }
+  }
+  Factors(const Factors&) = delete;
+  Factors& operator=(const Factors&) = delete;
+  ~Factors() {
+    for (SEXP pointer : uploads_) free_pointer(pointer);
+  }
 
-// An operand that is NULL stays so.
-SEXP unless_null(SEXP given, const Object& placed) {
-  return given == R_NilValue ? given : static_cast<SEXP>(placed.handle);
-}
+  // An operand that is NULL stays so.
+  SEXP operator[](Index k) const {
+    return given_[k].value == R_NilValue ? R_NilValue : static_cast<SEXP>(placed_[k].handle);
+  }
 
-SEXP product(SEXP left, SEXP right) {
-  const std::vector<Object> both = together({{left, "x"}, {right, "y"}});
-  return labelled(
-      Product::call(unless_null(left, both[0]), unless_null(right, both[1]), R_NilValue), both[0],
-      0, both[1], 1);
+  // The product's rows and columns have the names along these dimensions of the first operand and
+  // of the second, or of the first again if the second is NULL.
+  SEXP labelled(SEXP product, int first_margin, int second_margin) const {
+    const Object result(product);
+    const auto margin = [](const Object& from, int k) {
+      return from.array.rank == 2 ? from.margin(k) : Margin();
+    };
+    Outline outline;
+    outline.add(result.array.rows, margin(placed_[0], first_margin));
+    outline.add(result.array.cols,
+                margin(placed_[given_[1].value == R_NilValue ? 0 : 1], second_margin));
+    set_labels(product, outline.labels());
+    return product;
+  }
+
+ private:
+  std::vector<Given> given_;
+  std::vector<Object> placed_;
+  std::vector<SEXP> uploads_;
+};
+
+SEXP product(SEXP x, SEXP y) {
+  const Factors factors({{x, "x"}, {y, "y"}});
+  return factors.labelled(Product::call(factors[0], factors[1], R_NilValue), 0, 1);
 }
 GPUBLAS_ENTRY(product);
 
-SEXP cross_product(SEXP left, SEXP right, SEXP trans) {
-  const std::vector<Object> both = together({{left, "x"}, {right, "y"}});
+SEXP cross_product(SEXP x, SEXP y, SEXP trans) {
+  const Factors factors({{x, "x"}, {y, "y"}});
   const int margin = read_argument<Trans>(trans, "trans") == Trans::yes ? 1 : 0;
-  return labelled(CrossProduct::call(unless_null(left, both[0]), unless_null(right, both[1]), trans,
-                                     R_NilValue),
-                  both[0], margin, both[right == R_NilValue ? 0 : 1], margin);
+  return factors.labelled(CrossProduct::call(factors[0], factors[1], trans, R_NilValue), margin,
+                          margin);
 }
 GPUBLAS_ENTRY(cross_product);
 
 SEXP gram(SEXP x, SEXP y, SEXP w) {
-  const std::vector<Object> all = together({{x, "x"}, {y, "y"}, {w, "w"}});
-  return labelled(WeightedProduct::call(unless_null(x, all[0]), unless_null(y, all[1]),
-                                        unless_null(w, all[2]), R_NilValue),
-                  all[0], 1, all[y == R_NilValue ? 0 : 1], 1);
+  const Factors factors({{x, "x"}, {y, "y"}, {w, "w"}});
+  return factors.labelled(WeightedProduct::call(factors[0], factors[1], factors[2], R_NilValue), 1,
+                          1);
 }
 GPUBLAS_ENTRY(gram);
 

@@ -9,6 +9,7 @@ namespace gpublas {
 
 // These codes are part of the stored format. Each type holds the values of the later ones.
 enum class DataType { float64 = 1, float32 = 2, integer = 3, logical = 4 };
+constexpr DataType kDouble = DataType::float64;
 
 enum class Trans { no, yes };
 enum class Uplo { upper, lower };

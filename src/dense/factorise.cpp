@@ -15,8 +15,6 @@
 namespace gpublas::dense {
 namespace {
 
-constexpr DataType kDouble = DataType::float64;
-
 Array new_matrix(const Array& beside, Index rows, Index cols) {
   return Array::allocate(beside.backend(), kDouble, 2, rows, cols);
 }

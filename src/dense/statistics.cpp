@@ -14,8 +14,6 @@ using kernels::Cells;
 using kernels::Cheap;
 using kernels::Total;
 
-constexpr DataType kDouble = DataType::float64;
-
 Cells count_of(Index count) { return constant(static_cast<double>(count)); }
 
 // Measured from the first row, so that the mean of a constant column is exact.

@@ -12,8 +12,6 @@ namespace {
 using kernels::Step;
 using kernels::Stop;
 
-constexpr DataType kDouble = DataType::float64;
-
 // One team adds up the parts of a sweep, so there must not be many.
 constexpr Index kMostParts = 4096;
 // A look at the scalars waits for the GPU. Between looks it does an eighth more iterations than it

@@ -17,7 +17,6 @@ using dense::Positions;
 using kernels::Cheap;
 using kernels::Total;
 
-constexpr DataType kDouble = DataType::float64;
 constexpr DataType kInteger = DataType::integer;
 
 Array segment(const Array& x, Index first, Index count) { return x.block(first, 0, count, 1); }
@@ -80,7 +79,7 @@ Csr row_range(const Csr& a, Index first, Index count) {
 
 Csr stacked(const std::vector<Csr>& blocks, Index rows, Index entries) {
   if (blocks.size() == 1) return blocks.front();
-  const Csr all = Csr::allocate(blocks.front().backend(), rows, blocks.front().cols, entries);
+  Csr all = Csr::allocate(blocks.front().backend(), rows, blocks.front().cols, entries);
   Index row = 0;
   Index start = 0;
   for (const Csr& block : blocks) {

@@ -112,3 +112,14 @@ test_that("floats stay floats beside R values, and promote beside doubles", {
   expect_identical(types, c("float", "float", "float", "float", "double", "logical"))
   expect_identical(d_getVector(x * 2), c(3, NA, 6))
 })
+
+test_that("Matrix objects and data frames serve as operands on either side", {
+  x <- random_matrix(3, 3)
+  others <- list(Matrix::Diagonal(3), Matrix::Matrix(x), small_sparse(3, 3) > 0, as.data.frame(x))
+  for (device in list(d_setMatrix(x), d_setSparse(x))) {
+    for (y in others) {
+      expect_equal(as.matrix(device - y), x - as.matrix(y), ignore_attr = TRUE)
+      expect_equal(as.matrix(y * device), x * as.matrix(y), ignore_attr = TRUE)
+    }
+  }
+})

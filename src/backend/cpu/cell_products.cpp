@@ -71,11 +71,11 @@ void scatter(Operand outer, Operand inner, const double* weights, Index first, I
 }
 
 template <Index kCount>
-struct Adjacent {
+struct LineOf {
   using Type = double;
 };
 template <>
-struct Adjacent<kHalfStrip> {
+struct LineOf<kHalfStrip> {
   using Type = Half;
 };
 
@@ -83,7 +83,7 @@ struct Adjacent<kHalfStrip> {
 template <Index kOuter, Index kInner>
 void scatter_narrow(Operand outer, Operand inner, const double* weights, Index first, Index end,
                     Index ld, double* block) {
-  using Line = typename Adjacent<kInner>::Type;
+  using Line = typename LineOf<kInner>::Type;
   for (Index row = first; row < end; ++row) {
     double* corner = block + outer.base(row) * ld + inner.base(row);
     Line values;

@@ -10,12 +10,12 @@
 namespace gpublas::cpu {
 namespace {
 
-struct Rows {
+struct CsrRows {
   const int* offsets;
   const int* columns;
   const double* values;
 
-  explicit Rows(const Csr& a)
+  explicit CsrRows(const Csr& a)
       : offsets(a.offsets.data<int>()),
         columns(a.columns.data<int>()),
         values(a.values.data<double>()) {}
@@ -35,7 +35,7 @@ std::vector<int> starts_of(VectorView<const int> keys, Index extent) {
   return starts;
 }
 
-struct Plain {
+struct PlainReader {
   static constexpr bool kInLockstep = false;
 
   template <typename T>
@@ -52,7 +52,7 @@ struct Entries {
 // Each thread gets its own function from make_writer(), and writer(row, entries) appends a row.
 template <typename MakeWriter>
 Csr by_rows(Index rows, Index cols, Index work, MakeWriter make_writer) {
-  const Index count = std::min<Index>({thread_count(), rows, ceil_div(work, kGrain)});
+  const auto count = std::min<Index>({thread_count(), rows, ceil_div(work, kGrain)});
   std::vector<Entries> parts(count);
   std::vector<int> offsets(rows + 1);
   parallel_tasks(count, [&](Index part) {
@@ -64,7 +64,7 @@ Csr by_rows(Index rows, Index cols, Index work, MakeWriter make_writer) {
     }
   });
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-  const Csr result = Csr::allocate(backend(), rows, cols, offsets.back());
+  Csr result = Csr::allocate(backend(), rows, cols, offsets.back());
   std::copy(offsets.begin(), offsets.end(), result.offsets.data<int>());
   parallel_tasks(count, [&](Index part) {
     const Entries& own = parts[part];
@@ -97,12 +97,12 @@ class HostSparse final : public SparseLibrary {
 
   // Each thread reads all rows for its own range of columns.
   Csr transpose(const Csr& a) override {
-    const Rows from(a);
-    const Csr result = Csr::allocate(backend(), a.cols, a.rows, a.entries());
+    const CsrRows from(a);
+    Csr result = Csr::allocate(backend(), a.cols, a.rows, a.entries());
     std::vector<int> next = starts_of(a.columns.view<int>().col(0), a.cols);
     std::copy(next.begin(), next.end(), result.offsets.data<int>());
     const Index count = std::clamp<Index>(a.entries() / (a.rows + kGrain), 1, thread_count());
-    int* columns = result.columns.data<int>();
+    auto* columns = result.columns.data<int>();
     auto* values = result.values.data<double>();
     parallel_tasks(count, [&](Index part) {
       const auto low = static_cast<int>(a.cols * part / count);
@@ -121,7 +121,7 @@ class HostSparse final : public SparseLibrary {
   }
 
   Csr add(const Csr& a, const Csr& b) override {
-    const auto merge = [left = Rows(a), right = Rows(b)](Index row, Entries& out) {
+    const auto merge = [left = CsrRows(a), right = CsrRows(b)](Index row, Entries& out) {
       Index i = left.offsets[row];
       Index j = right.offsets[row];
       while (i < left.offsets[row + 1] || j < right.offsets[row + 1]) {
@@ -138,7 +138,7 @@ class HostSparse final : public SparseLibrary {
   // Gustavson's method: a row is summed in a dense vector, whose places in use are listed.
   Csr multiply(const Csr& a, const Csr& b) override {
     return by_rows(a.rows, b.cols, a.entries() * ceil_div(b.entries(), b.rows), [&] {
-      return [left = Rows(a), right = Rows(b), sums = std::vector<double>(b.cols),
+      return [left = CsrRows(a), right = CsrRows(b), sums = std::vector<double>(b.cols),
               used = std::vector<char>(b.cols)](Index row, Entries& out) mutable {
         const Index start = length(out.columns);
         left.visit(row, [&](int middle, double factor) {
@@ -158,7 +158,7 @@ class HostSparse final : public SparseLibrary {
 
   void solve_triangle(const Csr& a, Uplo uplo, MatrixView<const double> b,
                       MatrixView<double> x) override {
-    const Rows rows(a);
+    const CsrRows rows(a);
     parallel_ranges(b.cols, ceil_div(kGrain, a.entries()), [&](Index first, Index end) {
       for (Index j = first; j < end; ++j) {
         for (Index step = 0; step < a.rows; ++step) {
@@ -179,7 +179,7 @@ class HostSparse final : public SparseLibrary {
       over_ranges(slots, (work + 1) * groups, [=](Index first, Index end) {
         for (Index slot = first; slot < end; ++slot) {
           for (Index group = 0; group < groups; ++group) {
-            body(group, slot, body.x.data, Plain());
+            body(group, slot, body.x.data, PlainReader());
           }
         }
       });

@@ -8,8 +8,6 @@
 namespace gpublas::cuda {
 namespace {
 
-constexpr cudaDataType kReal = CUDA_R_64F;
-
 class CudaSolver final : public Solver {
  public:
   explicit CudaSolver(CudaBackend& backend) : backend_(backend) {}

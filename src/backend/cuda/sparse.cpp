@@ -5,7 +5,6 @@
 namespace gpublas::cuda {
 namespace {
 
-constexpr cudaDataType kReal = CUDA_R_64F;
 constexpr cusparseOperation_t kPlain = CUSPARSE_OPERATION_NON_TRANSPOSE;
 constexpr double kOne = 1;
 constexpr double kZero = 0;

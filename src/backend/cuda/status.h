@@ -11,6 +11,8 @@
 
 namespace gpublas::cuda {
 
+constexpr cudaDataType kReal = CUDA_R_64F;
+
 void check(cudaError_t status);
 void check(cublasStatus_t status);
 void check(cusolverStatus_t status);
