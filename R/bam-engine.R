@@ -43,6 +43,8 @@ run_engine <- function(rows, response, model, settings) {
   family$smallest_start <- sqrt(response$variance %||% 0) / 100
   level <- mean_level(response)
   intercept <- 0 %in% model$parametric$assign
+  empty <- has_empty_null(response, model, settings)
+  null <- if (empty) 0 else null_level(response, level, intercept)
   is_gam <- settings$estimator == "gam"
   report <- progress_reporter(settings$control$trace)
   .Call(C_fit_gam, list(
@@ -50,7 +52,7 @@ run_engine <- function(rows, response, model, settings) {
     design = bind_design(model, rows$frame),
     response = list(
       y = response$y, weights = response$weights, offset = response$offset, rho = settings$rho,
-      starts = response$starts, null_level = null_level(response, level, intercept)
+      starts = response$starts, null_level = null
     ),
     family = family, penalty = blocks,
     criterion = list(
@@ -83,6 +85,15 @@ mean_level <- function(response) {
   mean <- if (!is.null(weights)) sum(weights * y) / sum(weights)
   mean <- mean %||% .Call(C_column_moments, y)[["mean"]]
   suppressWarnings(response$family$linkfun(mean))
+}
+
+# Whether the null model leaves out the intercept that a model lacks. In mgcv only gam() does that,
+# and only for a linear model by GCV.
+has_empty_null <- function(response, model, settings) {
+  all(
+    settings$estimator == "gam", settings$method == "GCV.Cp", is_linear(response$family),
+    !0 %in% model$parametric$assign
+  )
 }
 
 # The null model's linear predictor beside the offset, or NULL where it must be fitted.

@@ -32,7 +32,8 @@ assemble_gam <- function(fit, rows, response, model, settings) {
     residuals = fit$influence$residuals,
     full.sp = result$full.sp %||% result$sp,
     optimizer = if (linear && !is_likelihood) "magic" else settings$optimizer,
-    df.null = result$df.null - (0 %in% result$assign && !is_extended(response$family)),
+    df.null = result$df.null -
+      !(has_empty_null(response, model, settings) || is_extended(response$family)),
     AR1.rho = NULL
   )
   result[names(own)] <- own

@@ -178,3 +178,32 @@ test_that("seeded random models and real data match gam", {
   eggs <- egg.count ~ s(lon, lat, k = 30) + s(I(b.depth^0.5)) + offset(log(net.area))
   expect_matches_gam(eggs, mgcv::tw(), real_data("mack"), method = "REML")
 })
+
+test_that("a model without an intercept has gam's null deviance", {
+  rows <- simulate_gam(300)
+  expect_true(expect_matches_gam(y ~ s(x0, by = z) - 1, data = rows)$close)
+  expect_true(expect_matches_gam(y ~ s(x0, by = z) - 1, data = rows, method = "ML")$close)
+  expect_true(expect_matches_gam(count ~ f + s(x0) - 1, poisson, rows, method = "REML")$close)
+})
+
+test_that("the examples on mgcv's help pages match", {
+  skip_if_not(nzchar(Sys.getenv("GPUBLAS_TEST_LARGE")), "GPUBLAS_TEST_LARGE is not set")
+  withr::local_package("mgcv")
+  withr::local_pdf(NULL)
+  withr::local_seed(1)
+  # Left out: fits in two stages, GACV, and calls to which the comparison could not add its `sp`.
+  scope <- list2env(parent = globalenv(), list(gam = function(...) {
+    call <- sys.call()
+    caller <- parent.frame()
+    if (!grepl("fit = F|G = |GACV|in.out|s\\([^)]*sp =", deparse1(call))) {
+      withr::with_preserve_seed(eval(replace(call, 1, list(expect_matches_gam)), caller))
+    }
+    eval(replace(call, 1, list(quote(mgcv::gam))), caller)
+  }))
+  pages <- c("gam", "gam.models", "te", "negbin", "Tweedie", "Beta", "scat", "ocat", "ziP")
+  for (page in tools::Rd_db("mgcv")[paste0(pages, ".Rd")]) {
+    script <- withr::local_tempfile()
+    tools::Rd2ex(page, script, commentDonttest = FALSE)
+    utils::capture.output(suppressWarnings(sys.source(script, scope)))
+  }
+})
