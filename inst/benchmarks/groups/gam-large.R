@@ -1,4 +1,4 @@
-# The exact d_bam() against bam(discrete = TRUE), which needs some seven minutes for these. The
+# The exact d_bam() against bam(discrete = TRUE), which needs some six minutes for these. The
 # geometric mean of the ratios should reach 100.
 source("gam-cases.R", local = TRUE)
 gam_cases(

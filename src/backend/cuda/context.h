@@ -28,6 +28,7 @@ class Context {
   cudaStream_t stream_ahead() const;
   // See queued.h.
   std::byte* defer(const QueuedJob& job, Index bytes);
+  bool has_deferred() const { return !deferred_.empty(); }
 
  private:
   int device_;

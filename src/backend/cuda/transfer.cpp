@@ -99,9 +99,13 @@ void Transfers::watch_download(const void* data, void* host, Index bytes) {
   const Index count = bytes / kBytes<int>;
   context_.stream_ahead();  // a forked process must not touch the mailbox
   std::fill_n(words, count, kBlank);
-  enqueue(context_, count, 1,
-          kernels::Copy<int, int>{{static_cast<const int*>(data), count, 1, count},
-                                  {words, count, 1, count}});
+  // The copy engine is quicker than a launch, unless a launch is due anyway.
+  if (context_.has_deferred()) {
+    const MatrixView<const int> source{static_cast<const int*>(data), count, 1, count};
+    enqueue(context_, count, 1, kernels::Copy<int, int>{source, {words, count, 1, count}});
+  } else {
+    check(cudaMemcpyAsync(words, data, bytes, cudaMemcpyDeviceToHost, context_.stream()));
+  }
   cudaStream_t stream = context_.stream();
   const volatile int* watched = words;
   Index arrived = 0;
