@@ -133,7 +133,8 @@ entry_values <- function(x) {
 Summary.d_sparse <- function(..., na.rm = FALSE) {
   # One zero has the summary of all those that are not stored.
   stand_ins <- lapply(list(...), function(x) {
-    if (is_sparse(x)) c(entry_values(x), if (length(entry_values(x)) < length(x)) FALSE) else x
+    values <- if (is_sparse(x)) entry_values(x) else x
+    if (length(values) < length(x)) c(values, FALSE) else values
   })
   do.call(.Generic, c(stand_ins, na.rm = na.rm)) # nolint: object_usage_linter.
 }
@@ -147,12 +148,12 @@ mean.d_sparse <- function(x, trim = 0, na.rm = FALSE, ...) {
 # Along the rows of op(x).
 sparse_totals <- function(x, margin, mean, na.rm, dims) {
   check_count(dims, min = 1, max = 1)
-  if (length(as_sparse_matrix(x, convert = FALSE)@shape) == 1) {
+  if (length(check_not_batch(x)@shape) == 1) {
     abort("argument", "`x` must be a matrix.")
   }
   count <- x@shape[3 - margin]
   sums_of <- function(z) {
-    ones <- .Call(C_allocate, count, real_type(x@parts$values), x@parts$values, TRUE) + 1
+    ones <- zeros_beside(x, count, real_type(x@parts$values)) + 1
     sums <- times_dense(oriented(check_sparse(z), margin == 2), ones)
     shaped(sums, x@shape[margin], all_labels(x)[margin])
   }

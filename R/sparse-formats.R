@@ -8,6 +8,10 @@ build <- function(major, minor, values, shape, compressed = FALSE, base = 0L,
 
 flip <- function(operator) .Call(C_sparse_flip, operator)
 
+zeros_beside <- function(x, count, type = "double") {
+  .Call(C_allocate, count, type, if (is_sparse(x)) x@parts$values else x, TRUE)
+}
+
 # Elements at positions from 0, which are on the device.
 pick <- function(x, positions) x[positions + 1L, drop = FALSE]
 
@@ -127,12 +131,16 @@ with_values <- function(x, values) {
   in_format(operator, x@format, x@shape, x@labels)
 }
 
-# Refuses a batch. Once converted, a vector is a column and blocks have become entries.
-as_sparse_matrix <- function(x, name = "x", convert = TRUE) {
+check_not_batch <- function(x, name = "x") {
   if (check_sparse(x, name)@format == "batch") {
     abort("unsupported", "`{name}` is a batch. Take one of its matrices with `[, , k]`.")
   }
-  switch(if (convert) x@format else "csr",
+  x
+}
+
+# A vector becomes a column, and blocks become entries.
+as_sparse_matrix <- function(x, name = "x") {
+  switch(check_not_batch(x, name)@format,
     vector = in_format(x@operator, "csc", c(x@shape, 1)),
     bsr = in_format(x@operator, "csr", x@shape, x@labels),
     x

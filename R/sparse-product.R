@@ -42,7 +42,7 @@ d_csrmv <- function(a, x, y = NULL, alpha = 1, beta = 0, trans = "N") {
 #' @rdname d_csrmv
 #' @export
 d_csrmm <- function(a, b, c = NULL, alpha = 1, beta = 0, trans = "N") {
-  a <- as_sparse_matrix(product_matrix(a, b, c), "a", convert = FALSE)
+  a <- check_not_batch(product_matrix(a, b, c), "a")
   written(c, .Call(C_sparse_product, a@operator, b, c, alpha, beta, trans, FALSE, FALSE))
 }
 
@@ -65,7 +65,7 @@ sparse_or_dense <- function(x, y) {
 
 # The extents and names of op(x). A vector is a column.
 outline_of <- function(x, flipped, name) {
-  shape <- matrix_shape(if (is_sparse(x)) as_sparse_matrix(x, name, convert = FALSE) else x, name)
+  shape <- matrix_shape(if (is_sparse(x)) check_not_batch(x, name) else x, name)
   labels <- if (length(x@shape) == 2) all_labels(x) else list(NULL, NULL)
   order <- if (flipped) 2:1 else 1:2
   list(shape = shape[order], labels = labels[order])

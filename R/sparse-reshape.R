@@ -6,7 +6,7 @@ t.d_sparse <- function(x) {
     vector = "csr",
     x@format
   )
-  operator <- flip(as_sparse_matrix(x, convert = FALSE)@operator)
+  operator <- flip(check_not_batch(x)@operator)
   in_format(operator, format, rev(matrix_shape(x)), rev(x@labels), x@block)
 }
 
@@ -23,7 +23,7 @@ rows_at <- function(operator, positions, cols) {
   starts <- parts$offsets[positions, drop = FALSE]
   counts <- parts$offsets[positions + 1L, drop = FALSE] - starts
   own <- .Call(C_sparse_sequence, counts, sum(counts))
-  offsets <- cumsum(c(.Call(C_allocate, 1, "integer", counts, TRUE), counts))
+  offsets <- cumsum(c(zeros_beside(counts, 1, "integer"), counts))
   rows <- .Call(C_sparse_rows, offsets, length(own))
   sources <- own - pick(offsets, rows) + pick(starts, rows)
   build(rows, pick(parts$columns, sources), pick(parts$values, sources), c(length(positions), cols))
@@ -81,15 +81,14 @@ batch_member <- function(x, index) {
 }
 
 sparse_elements <- function(x, index) {
-  shape <- matrix_shape(as_sparse_matrix(x, convert = FALSE))
+  shape <- matrix_shape(check_not_batch(x))
   coordinates <- is.matrix(index) && !is.logical(index) && identical(ncol(index), length(dim(x)))
   places <- if (coordinates) {
     coordinate_positions(x, index)
   } else {
     resolve_subscript(list(index), length(x), NULL, FALSE)$positions
   }
-  exact <- .Call(C_allocate, 0, "double", x@parts$values, FALSE)
-  places <- beside(places - 1, exact)
+  places <- beside(places - 1, zeros_beside(x, 0))
   values <- values_at(x, places %% shape[1] + 1, places %/% shape[1] + 1)
   drop(replace(values, is.na(places), NA))
 }

@@ -44,13 +44,13 @@ d_lsqr <- function(a, b, tol = 1e-8, maxit = NULL, x0 = NULL) {
 krylov_methods <- c("cg", "bicgstab", "lsqr")
 
 iterate <- function(method, a, b, tol, maxit, x0, precondition) {
-  a <- as_sparse_matrix(product_matrix(a, b, x0), "a", convert = FALSE)
+  a <- check_not_batch(product_matrix(a, b, x0), "a")
   shape <- matrix_shape(a)
   if (method != "lsqr") {
     check_square(a)
   }
   check_all_finite(a@parts$values, "a")
-  zeros <- .Call(C_allocate, shape[2], "double", a@parts$values, TRUE)
+  zeros <- zeros_beside(a, shape[2])
   as_doubles_of <- function(given, size, name) {
     given <- check_all_finite(beside(given, zeros, name), name)
     if (length(given) != size) {

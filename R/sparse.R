@@ -118,8 +118,7 @@ from_parts <- function(parts, dim, index1, format) {
 d_getSparse <- function(x) { # nolint: object_name_linter.
   shape <- check_sparse(x)@shape
   if (x@format == "batch") {
-    each <- lapply(seq_len(shape[3]), function(k) d_getSparse(x[, , k]))
-    return(stats::setNames(each, all_labels(x)[[3]]))
+    return(batch_to_host(x))
   }
   columns <- lapply(.Call(C_sparse_parts, flip(x@operator)), d_getVector)
   if (x@format == "vector") {
@@ -132,6 +131,21 @@ d_getSparse <- function(x) { # nolint: object_name_linter.
     Dimnames = all_labels(x)
   )
   if (x@format == "coo") methods::as(result, "TsparseMatrix") else result
+}
+
+batch_to_host <- function(x) {
+  shape <- x@shape
+  columns <- d_getSparse(in_format(flip(stacked_rows(x)), "csc", c(shape[2], shape[1] * shape[3])))
+  each <- lapply(seq_len(shape[3]) - 1, function(k) {
+    pointers <- columns@p[k * shape[1] + 0:shape[1] + 1]
+    own <- pointers[1] + seq_len(pointers[length(pointers)] - pointers[1])
+    Matrix::t(methods::initialize(
+      columns,
+      i = columns@i[own], p = pointers - pointers[1], x = columns@x[own],
+      Dim = as.integer(shape[2:1]), Dimnames = all_labels(x)[2:1]
+    ))
+  })
+  stats::setNames(each, all_labels(x)[[3]])
 }
 
 #' @rdname d_setSparse

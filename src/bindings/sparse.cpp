@@ -85,8 +85,7 @@ GPUBLAS_ENTRY(sparse_find);
 SEXP sparse_spread(SEXP values, SEXP positions, SEXP size) {
   const Array given = device_object(values);
   const Array result =
-      Array::vector(given.backend(), given.type, read_argument<Index>(size, "size"));
-  dense::clear(result);
+      dense::zero_vector(given.backend(), given.type, read_argument<Index>(size, "size"));
   dense::scatter(result, dense::Positions::in(dense::flattened(device_object(positions))), {},
                  given);
   return make_handle(result);

@@ -46,6 +46,12 @@ void clear(const Array& x) {
   });
 }
 
+Array zero_vector(Backend& backend, DataType type, Index size) {
+  Array x = Array::vector(backend, type, size);
+  clear(x);
+  return x;
+}
+
 Array clone(const Array& x, DataType type) {
   Array result = Array::allocate(x.backend(), type, x.rank, x.rows, x.cols);
   copy(x, result);

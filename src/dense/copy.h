@@ -9,6 +9,7 @@ namespace gpublas::dense {
 void copy(const Array& from, const Array& to);
 
 void clear(const Array& x);
+Array zero_vector(Backend& backend, DataType type, Index size);
 
 // A contiguous copy.
 Array clone(const Array& x, DataType type);

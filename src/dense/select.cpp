@@ -31,6 +31,10 @@ Array gather(const Array& x, const Positions& rows, const Positions& cols) {
   return result;
 }
 
+Array at(const Array& x, const Array& positions) {
+  return flattened(gather(x, Positions::in(positions), {}));
+}
+
 void scatter(const Array& x, const Positions& rows, const Positions& cols, const Array& values) {
   const Index count = rows.count * cols.count;
   if (count == 0 || values.size() == 0) return;

@@ -19,6 +19,8 @@ struct Positions {
 
 // NA at a missing position.
 Array gather(const Array& x, const Positions& rows, const Positions& cols);
+// The same for a vector.
+Array at(const Array& x, const Array& positions);
 
 // Recycles the values, and passes over missing positions. No position may come twice.
 void scatter(const Array& x, const Positions& rows, const Positions& cols, const Array& values);

@@ -19,6 +19,8 @@ constexpr Index kMostParts = 4096;
 constexpr Index kFewestUnwatched = 4;
 constexpr Index kMostUnwatched = 64;
 
+VectorView<double> view(const Array& x) { return x.view<double>().col(0); }
+
 // Finds the correction to x for a residual of length 1, so that no square overflows.
 class Round {
  public:
@@ -53,13 +55,7 @@ class Round {
   }
 
  private:
-  Array zeros(Index count) const {
-    Array x = Array::vector(backend_, kDouble, count);
-    dense::clear(x);
-    return x;
-  }
-
-  static VectorView<double> view(const Array& x) { return x.view<double>().col(0); }
+  Array zeros(Index count) const { return dense::zero_vector(backend_, kDouble, count); }
 
   void multiply(Trans trans, const Array& x, const Array& y) const {
     system_.a.plan(trans, kDouble).multiply(1, x, 0, y);
@@ -157,7 +153,6 @@ class Round {
 Outcome solve(Method method, const System& system, const Array& x) {
   const Memory::Job job(x.backend().memory());
   Blas<double>& blas = x.backend().blas<double>();
-  const auto view = [](const Array& a) { return a.view<double>().col(0); };
   const double size = blas.nrm2(view(system.b));
   Outcome outcome;
   if (size == 0) dense::clear(x);

@@ -101,10 +101,6 @@ class Packer {
     return dense::flattened({x.storage, x.type, 2, 1, ceil_div(x.rows, step), x.offset, step});
   }
 
-  static Array at(const Array& x, const Array& positions) {
-    return dense::gather(x, dense::Positions::in(positions), {});
-  }
-
   bool try_dictionary() {
     std::set<std::uint64_t> known;
     Array found = sample_of(a_.values);
@@ -122,7 +118,7 @@ class Packer {
         dense::upload(bits.data(), DataType::float64, packed_.values);
         return true;
       }
-      found = at(a_.values, at(missed, sample_of(slots)));
+      found = dense::at(a_.values, dense::at(missed, sample_of(slots)));
     }
     return false;
   }

@@ -13,7 +13,7 @@
 namespace gpublas::sparse {
 namespace {
 
-using dense::Positions;
+using dense::at;
 using kernels::Cheap;
 using kernels::Total;
 
@@ -27,10 +27,6 @@ Array shifted(const Array& x, Index by) {
 
 Array differences(const Array& x, DataType type) {
   return dense::applied(segment(x, 1, x.rows - 1), Cheap::subtract, dense::cells_of(x), type);
-}
-
-Array at(const Array& x, const Array& positions) {
-  return dense::flattened(dense::gather(x, Positions::in(positions), {}));
 }
 
 Array ones(Backend& backend, Index count) {

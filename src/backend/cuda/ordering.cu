@@ -3,6 +3,7 @@
 
 #include "backend/cuda/launch.cuh"
 #include "backend/cuda/ordering.h"
+#include "kernels/sparse.h"
 
 namespace gpublas::cuda {
 namespace {
@@ -37,15 +38,7 @@ struct FindFirstSlot {
   int* first_slots;
 
   __device__ void operator()(Index key, Index) const {
-    int low = 0;
-    for (int high = count; low < high;) {
-      const int middle = low + (high - low) / 2;
-      if (keys[middle] < key) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
+    const Index low = kernels::first_at_least(keys, 0, count, static_cast<unsigned>(key));
     first_slots[key] = low < count ? slots[low] : slots[count - 1] + 1;
   }
 };
