@@ -37,53 +37,73 @@ with_smoothing_uncertainty <- function(fields, fit, model, second_order) {
   root <- d_setMatrix(fields$R)
   half <- d_gemm(root, fields$db.drho)
   pulled <- taken_back(d_gemm(root, half, transa = "T"))
-  lapply(list(root, half), d_free)
-  fields$Vc <- taken_back(
-    d_gemm(spread, fields$db.drho, d_setMatrix(fields$Vp), beta = 1, transb = "T")
-  )
+  corrected <- d_gemm(spread, fields$db.drho, d_setMatrix(fields$Vp), beta = 1, transb = "T")
   edf2 <- fit$posterior$edf + rowSums(spread * pulled) / fit$posterior$scale
   if (second_order) {
     fields$V.sp <- parameter_covariance(fit$search$hessian, count, prior = 0.1)
-    information <- crossprod(fields$R)
     own <- seq_len(ncol(model$parameters$links))
+    information <- crossprod(root)
     extra <- factor_spread(
       information, fields$V.sp[own, own, drop = FALSE], fit$search$parameters[own], model
     )
-    fields$Vc <- fields$Vc + fit$posterior$scale * extra
-    edf2 <- edf2 + rowSums(extra * information)
+    if (!is.null(extra)) {
+      d_axpy(extra, corrected, fit$posterior$scale)
+      edf2 <- edf2 + as.vector(rowSums(extra * information))
+    }
   }
+  lapply(list(root, half), d_free)
+  fields$Vc <- taken_back(corrected)
   fields$edf2 <- if (sum(edf2) > sum(fields$edf1)) fields$edf1 else edf2
   fields
 }
 
 # The second-order term: E[dU dU'] for the upper triangular U with U U' = (X'WX + S)^-1. Along a
 # change dS, dU is minus U times the upper triangle of U' dS U, with half of its diagonal.
+# The result is on the back end of `information`, or NULL where there is no such term.
 factor_spread <- function(information, covariance, free, model) {
   if (length(free) == 0) {
-    return(0)
+    return(NULL)
   }
   active <- model$parameters$active
   links <- model$parameters$links[active, , drop = FALSE]
   lambdas <- exp(drop(links %*% free) + model$parameters$offsets[active])
   p <- nrow(information)
-  penalty <- total_penalty(model$penalties, lambdas + model$parameters$floors[active], p)
-  local_backend_for(p)
+  add_penalty <- penalty_adder(model$penalties)
   factor <- tryCatch(
-    chol(d_setMatrix(information + penalty)), gpublas_error_numeric = function(condition) NULL
+    chol(add_penalty(d_clone(information), lambdas + model$parameters$floors[active])),
+    gpublas_error_numeric = function(condition) NULL
   )
   if (is.null(factor)) {
-    return(0) # as in mgcv, a model with aliased terms goes without
+    return(NULL) # as in mgcv, a model with aliased terms goes without
   }
-  u <- backsolve(factor, diag(p))
-  mask <- d_setMatrix(upper.tri(penalty) + diag(0.5, p))
+  u <- backsolve(factor, diag(d_setVector(rep(1, p))))
+  mask <- (sign(outer(-d_setVector(seq_len(p)), seq_len(p), "+")) + 1) / 2
   changes <- lambdas * links %*% t(chol(covariance))
   spread <- d_zeros(p, p)
   for (k in seq_along(free)) {
-    turn <- d_setMatrix(total_penalty(model$penalties, changes[, k], p))
+    turn <- add_penalty(d_zeros(p, p), changes[, k])
     d_trmm(u, d_trmm(u, turn, side = "R"), transa = "T")
-    d_axpy(tcrossprod(turn * mask), spread)
+    masked <- turn * mask
+    square <- tcrossprod(masked)
+    d_axpy(square, spread)
+    lapply(list(turn, masked, square), d_free)
   }
-  d_getMatrix(d_trmm(u, d_trmm(u, spread), side = "R", transa = "T"))
+  d_trmm(u, d_trmm(u, spread), side = "R", transa = "T")
+}
+
+# A function that adds multiples of the penalties to a device matrix, and returns that matrix.
+penalty_adder <- function(penalties) {
+  matrices <- lapply(penalties, `[[`, "matrices")
+  firsts <- rep(vapply(penalties, `[[`, 0, "first"), lengths(matrices))
+  matrices <- lapply(unlist(matrices, recursive = FALSE), d_setMatrix)
+  function(total, lambdas) {
+    for (k in which(lambdas != 0)) {
+      own <- firsts[k] - 1 + seq_len(nrow(matrices[[k]]))
+      block <- d_view(total, own, own)
+      d_geam(block, matrices[[k]], block, alpha = 1, beta = lambdas[k])
+    }
+    total
+  }
 }
 
 total_penalty <- function(penalties, lambdas, size) {

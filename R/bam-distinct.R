@@ -19,6 +19,9 @@ combination_codes <- function(variables) {
   Reduce(function(a, b) number(a + (b - 1) * as.double(max(a))), codes)
 }
 
+# Quicker than unique(), whose hash table misses the cache.
+distinct_in_order <- function(x) .Call(C_distinct_in_order, as.double(x))
+
 has_more_than <- function(variables, count) {
   leading <- lapply(variables, utils::head, 4 * count)
   max(combination_codes(leading)) > count || max(combination_codes(variables)) > count

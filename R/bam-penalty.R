@@ -97,7 +97,11 @@ penalty_blocks <- function(penalties, independent) {
   blocks
 }
 
+# A small matrix would not repay the trip to the back end.
 symmetric_parts <- function(x) {
+  if (nrow(x) < 100) {
+    return(base::eigen(x, TRUE))
+  }
   local_backend_for(nrow(x))
   x <- d_setMatrix(x)
   on.exit(d_free(x), add = TRUE)

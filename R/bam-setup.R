@@ -13,7 +13,7 @@ check_columns <- function(columns, subject) {
 }
 
 set_up_model <- function(rows, settings) {
-  sample <- subsample(rows, settings$chunk_size)
+  sample <- subsample(rows, sample_size(rows, settings))
   parametric <- parametric_part(rows$pterms, sample, settings)
   groups <- construct_all(rows, sample, settings)
   smooths <- constrain_nested(unlist(groups, recursive = FALSE), parametric$matrix)
@@ -48,6 +48,15 @@ set_up_model <- function(rows, settings) {
       Matrix::colMeans(smooth$X)
     })))
   )
+}
+
+# gam()'s bases do not depend on the subsample. Only the search for what nested smooths share needs
+# it to be large.
+sample_size <- function(rows, settings) {
+  covariates <- unlist(lapply(rows$split$smooth.spec, `[[`, "term"))
+  few <- settings$estimator == "gam" && nrow(rows$frame) > settings$chunk_size &&
+    !anyDuplicated(covariates)
+  if (few) 2000 else settings$chunk_size
 }
 
 # The smooths of each term of the formula.

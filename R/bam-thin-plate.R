@@ -108,12 +108,6 @@ with_knots <- function(spec, data) {
   spec
 }
 
-# Quicker than unique(), whose hash table misses the cache.
-distinct_in_order <- function(x) {
-  x <- sort(x, method = "radix")
-  x[c(TRUE, x[-1] != x[-length(x)])]
-}
-
 # Its columns are not yet scaled.
 own_thin_plate <- function(spec, data) {
   spec$p.order[is.na(spec$p.order)] <- 0

@@ -62,7 +62,7 @@ smooth.construct.gpublas_all <- function(object, data, knots) { # nolint: object
   smooth <- if (is_plate) {
     own_thin_plate(with_knots(with_own_bases(spec, on_cpu), covariates), data)
   } else {
-    mgcv::smooth.construct(spec, data, knots_from_all(spec, covariates, knots))
+    construct_on_sample(spec, data, covariates, knots)
   }
   totals <- basis_totals(smooth, frame, on_cpu)
   if (is_plate) {
@@ -74,6 +74,21 @@ smooth.construct.gpublas_all <- function(object, data, knots) { # nolint: object
     factor = (totals$norm / norm(smooth$X, "I"))^2,
     count = if (isTRUE(spec$fixed)) 0 else length(smooth[["S"]])
   )
+  smooth
+}
+
+# mgcv counts the distinct values that it is given, and the subsample may lack the rare ones.
+construct_on_sample <- function(spec, data, covariates, knots) {
+  knots <- knots_from_all(spec, covariates, knots)
+  sampled <- data[[spec$term[1]]]
+  enough <- 4 * max(spec$bs.dim, 10)
+  if (!is.null(spec$margin) || length(unique(sampled)) >= enough) {
+    return(mgcv::smooth.construct(spec, data, knots))
+  }
+  values <- distinct_in_order(covariates[[1]])
+  added <- values[seq(1, length(values), length.out = min(enough, length(values)))]
+  smooth <- mgcv::smooth.construct(spec, stats::setNames(list(c(sampled, added)), spec$term), knots)
+  smooth$X <- smooth$X[seq_along(sampled), , drop = FALSE]
   smooth
 }
 
@@ -94,7 +109,7 @@ knots_from_all <- function(spec, covariates, knots) {
   placed <- if (cyclic) {
     mgcv::place.knots(x, count)
   } else {
-    stats::quantile(unique(x), seq(0, 1, length.out = count))
+    stats::quantile(distinct_in_order(x), seq(0, 1, length.out = count))
   }
   stats::setNames(list(placed), spec$term)
 }

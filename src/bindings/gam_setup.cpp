@@ -51,6 +51,11 @@ SEXP spline_interpolate(SEXP breaks, SEXP values) {
 }
 GPUBLAS_ENTRY(spline_interpolate);
 
+SEXP distinct_in_order(SEXP x) {
+  return Rcpp::wrap(gam::distinct_in_order({REAL_RO(x), XLENGTH(x), 1}));
+}
+GPUBLAS_ENTRY(distinct_in_order);
+
 // Calls summarise(view) on a double, integer or logical vector.
 template <typename Summarise>
 auto with_column(SEXP x, Summarise summarise) {

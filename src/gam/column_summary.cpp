@@ -125,4 +125,28 @@ template Extremes find_extremes(VectorView<const int>);
 template double order_statistic(VectorView<const double>, Index, Index);
 template double order_statistic(VectorView<const int>, Index, Index);
 
+// Each thread sorts the values between two quantiles of a sample.
+std::vector<double> distinct_in_order(VectorView<const double> x) {
+  constexpr Index kSample = 4096;
+  std::vector<double> sample;
+  for (Index i = 0; i < x.size; i += ceil_div(x.size, kSample)) sample.push_back(x[i]);
+  std::sort(sample.begin(), sample.end());
+  const Index count = std::min<Index>(thread_count(), ceil_div(x.size, kSample));
+  std::vector<std::vector<double>> parts(count);
+  parallel_tasks(count, [&](Index k) {
+    const double low = k == 0 ? -HUGE_VAL : sample[k * length(sample) / count];
+    const bool last = k + 1 == count;
+    const double high = last ? 0 : sample[(k + 1) * length(sample) / count];
+    std::vector<double>& own = parts[k];
+    for (Index i = 0; i < x.size; ++i) {
+      if (x[i] >= low && (last || x[i] < high)) own.push_back(x[i]);
+    }
+    std::sort(own.begin(), own.end());
+    own.erase(std::unique(own.begin(), own.end()), own.end());
+  });
+  std::vector<double> all;
+  for (const std::vector<double>& own : parts) all.insert(all.end(), own.begin(), own.end());
+  return all;
+}
+
 }  // namespace gpublas::gam

@@ -1,6 +1,8 @@
 // Threaded summaries of a host column, which R would compute through copies.
 #pragma once
 
+#include <vector>
+
 #include "core/types.h"
 
 namespace gpublas::gam {
@@ -25,5 +27,8 @@ MeanAndVariance mean_and_variance(VectorView<const double> x);
 // The value of this rank, from 0, among the `present` values that are not NaN.
 template <typename T>
 double order_statistic(VectorView<const T> x, Index rank, Index present);
+
+// There is no NaN among the values.
+std::vector<double> distinct_in_order(VectorView<const double> x);
 
 }  // namespace gpublas::gam

@@ -157,6 +157,14 @@ test_that("bases, constraints and penalty scales come from all rows", {
   }
 })
 
+test_that("a covariate's rare values count towards its basis", {
+  many <- withr::with_seed(3, data.frame(x = c(rep_len(0:4, 10491), 5:13), w = runif(10500)))
+  many$y <- withr::with_seed(4, rnorm(10500, sin(many$x) + many$w^2))
+  for (formula in c(y ~ s(x, bs = "cr"), y ~ s(x, bs = "ps"), y ~ te(x, w, k = c(9, 3)))) {
+    expect_no_warning(expect_matches_gam(formula, data = many, method = "REML"))
+  }
+})
+
 test_that("seeded random models and real data match gam", {
   for (seed in 1:9) {
     terms <- withr::with_seed(seed, {
