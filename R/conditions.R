@@ -26,8 +26,10 @@ abort <- function(kind, ...) {
   signal_error(kind, format_message(parent.frame(), ...), user_call(sys.nframe()))
 }
 
-warn <- function(...) {
-  message <- format_message(parent.frame(), ...)
+warn <- function(...) signal_warning(format_message(parent.frame(), ...))
+
+signal_warning <- function(message) {
+  force(message)
   warning(warningCondition(message, class = "gpublas_warning", call = user_call(sys.nframe())))
 }
 
@@ -67,6 +69,6 @@ abort_from_core <- function(kind, message) {
   signal_error(kind, message, user_call(sys.nframe()))
 }
 
-warn_from_core <- function(message) warn("{message}")
+warn_from_core <- function(message) signal_warning(message)
 
 describe_boxed <- function(box) describe(box[[1]])

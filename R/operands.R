@@ -8,6 +8,11 @@ beside <- function(x, like, name = "x") .Call(C_place_beside, x, like, name)
 # A list of operands as device objects in one place.
 together <- function(operands) .Call(C_place_together, operands)
 
+# On the current back end if `x` is NULL.
+zeros_beside <- function(x, shape, type = "double") {
+  .Call(C_allocate, as.double(shape), type, if (is_sparse(x)) x@parts$values else x, TRUE)
+}
+
 real_type <- function(x) if (type_of(x) == "float") "float" else "double"
 
 as_logical <- function(x) if (.Call(C_element_type, x) == "logical") x else x != 0L

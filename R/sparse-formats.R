@@ -8,10 +8,6 @@ build <- function(major, minor, values, shape, compressed = FALSE, base = 0L,
 
 flip <- function(operator) .Call(C_sparse_flip, operator)
 
-zeros_beside <- function(x, count, type = "double") {
-  .Call(C_allocate, count, type, if (is_sparse(x)) x@parts$values else x, TRUE)
-}
-
 # Elements at positions from 0, which are on the device.
 pick <- function(x, positions) x[positions + 1L, drop = FALSE]
 

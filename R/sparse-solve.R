@@ -89,18 +89,19 @@ jacobi_scales <- function(a, method) {
   1 / replace(diagonal, diagonal == 0, 1)
 }
 
+# Without cli, whose formatting takes as long as hundreds of iterations.
 warn_of_stopping <- function(method, outcome) {
-  warn(
-    "The relative residual is {signif(outcome$residual, 3)} after {outcome$iterations}",
-    "iteration{?s}, so `d_{method}()` did not converge.",
-    if (!outcome$broke_down) {
-      "Raise `maxit` or `tol`."
-    } else if (method == "cg") {
-      "`a` is not positive definite."
-    } else {
-      "The method broke down, and `a` may be singular."
-    }
-  )
+  advice <- if (!outcome$broke_down) {
+    "Raise `maxit` or `tol`."
+  } else if (method == "cg") {
+    "`a` is not positive definite."
+  } else {
+    "The method broke down, and `a` may be singular."
+  }
+  signal_warning(sprintf(
+    "The relative residual is %.3g after %d iteration%s, so `d_%s()` did not converge. %s",
+    outcome$residual, outcome$iterations, if (outcome$iterations == 1) "" else "s", method, advice
+  ))
 }
 
 sparse_triangular_solve <- function(r, x, k, upper, transpose) {

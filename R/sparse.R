@@ -205,5 +205,4 @@ d_nnz <- function(x) {
 free_sparse <- function(x) {
   .Call(C_sparse_assign, x@operator, NULL)
   lapply(x@parts, d_free)
-  NULL
 }

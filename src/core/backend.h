@@ -48,9 +48,10 @@ class Backend {
   virtual Tuning tuning() const = 0;
   virtual Memory& memory() = 0;
 
-  // The work space for one block of a job: less than the tuned size where memory is short.
-  Index work_bytes() {
-    return std::clamp((memory().ceiling() - memory().used()) / 8, 4 * kKiB, tuning().tile_bytes);
+  // The work space for this many blocks of a job: less than the tuned size where memory is short.
+  Index work_bytes(Index blocks = 1) {
+    return std::clamp((memory().ceiling() - memory().used()) / 8, 4 * kKiB,
+                      blocks * tuning().tile_bytes);
   }
 
   // The largest team that has this many members or fewer.

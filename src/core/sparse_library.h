@@ -1,6 +1,8 @@
 // Compressed sparse rows, and what a back end supplies for them.
 #pragma once
 
+#include <gpublas/sparse.h>
+
 #include "core/array.h"
 
 namespace gpublas {
@@ -23,6 +25,11 @@ struct Csr {
 
   Backend& backend() const { return offsets.backend(); }
   Index entries() const { return columns.rows; }
+
+  template <typename T = double>
+  CsrView<const T> view() const {
+    return {offsets.data<int>(), columns.data<int>(), values.data<T>(), rows, cols, entries()};
+  }
 };
 
 struct ProductKernel;  // kernels/sparse_product.h
@@ -48,6 +55,13 @@ class SparseLibrary {
 
   // Calls the kernel for each of `groups` by `slots`, where a slot has about `work` entries.
   virtual void run(Index groups, Index slots, Index work, const ProductKernel& kernel) = 0;
+
+  // y = alpha a x + beta y, all in one real type, with x staged in fast memory.
+  // False, with nothing done, where that would not pay.
+  virtual bool multiply_staged(double /*alpha*/, const Csr& /*a*/, const Array& /*x*/,
+                               double /*beta*/, const Array& /*y*/) {
+    return false;
+  }
 };
 
 }  // namespace gpublas

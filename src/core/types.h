@@ -4,6 +4,7 @@
 #include <gpublas/dense.h>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace gpublas {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include <gpublas/internal/special.h>
 #include "core/error.h"
-#include "kernels/special.h"
 
 namespace gpublas::gam {
 namespace {

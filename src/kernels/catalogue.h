@@ -34,19 +34,18 @@ using CopyFloat = Copy<float, To>;
 template <typename To>
 using CopyInteger = Copy<int, To>;
 
-using AnyMap =
-    InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, Rescale, Mirror, FinishGram>::
-        With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, AddVariance, Root,
-             StartPredictor, SetPredictor, AddPredictor, Equilibrate, Unscale, UpperFactor,
-             Multiply, AddColumnProducts, SerialFactors, Whiten, FoldLagged, ThinPlateValues,
-             Centre, Elementwise<Cheap>, Elementwise<Costly>, Choose, Kronecker, Gather, Scatter,
-             Triangle, Standardise, Correlate, BatchProduct, Curvature, UseObserved, Magnitudes,
-             Rebase, CompareNeighbours, OffsetsOfRows, RowsOfOffsets, FindEntries, CountPieces,
-             KeysOfPieces, PackSlices>;
+using AnyMap = InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, Rescale, Mirror,
+                                FinishGram, TransposeGroups>::
+    With<Copy<int, int>, Fill<int>, Locate, EvaluateTerm, AddTerm, AddVariance, Root,
+         StartPredictor, SetPredictor, AddPredictor, Equilibrate, Unscale, UpperFactor, Multiply,
+         AddColumnProducts, SerialFactors, Whiten, FoldLagged, ThinPlateValues, Centre,
+         Elementwise<Cheap>, Elementwise<Costly>, Choose, Kronecker, Gather, Scatter, Triangle,
+         Standardise, Correlate, BatchProduct, Curvature, UseObserved, Magnitudes, Rebase,
+         CompareNeighbours, OffsetsOfRows, RowsOfOffsets, FindEntries, CountPieces, KeysOfPieces,
+         CompareColumns, PackSlices>;
 
-using AnyTeam =
-    std::variant<FoldSegments, ScanSegments, Compact, BatchCholesky, BatchSolve, MeasureSlices,
-                 JoinPieces<double>, JoinPieces<float>, KrylovSweep, KrylovUpdate>;
+using AnyTeam = std::variant<FoldSegments, ScanSegments, Compact, BatchCholesky, BatchSolve,
+                             MeasureSlices, JoinPieces<double>, JoinPieces<float>, KrylovSweep>;
 
 using AnySum = std::variant<Linearise, Describe, ParameterLikelihood, WeightedTotal>;
 

@@ -5,8 +5,6 @@
 
 namespace gpublas::kernels {
 
-GPUBLAS_HD inline double missing() { return same_bits<double>(kMissingDouble); }
-
 template <typename T>
 GPUBLAS_HD void assign(T& element, double value) {
   element = convert<T>(value);

@@ -2,7 +2,7 @@
 // for doubles also gives its gradient and Hessian.
 #pragma once
 
-#include "kernels/special.h"
+#include <gpublas/internal/special.h>
 
 namespace gpublas::kernels {
 

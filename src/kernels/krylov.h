@@ -24,14 +24,14 @@ struct KrylovScalars {
   double phi_bar;
   double squares;  // of the bidiagonal matrix so far
   int iterations;
+  unsigned arrivals;
   Stop stop;
   Stop pending;  // takes effect after the step that is under way
 };
 
 enum class Step {
-  cg_curvature,
-  cg_advance,
   cg_direction,
+  cg_advance,
   bi_direction,
   bi_overlap,
   bi_half,
@@ -42,8 +42,9 @@ enum class Step {
   ls_advance
 };
 
-// `q` is the last product and `d` the preconditioner. LSQR keeps its u in r and its v in y, both
-// not yet divided by their lengths, and its w in p.
+// `d` is the preconditioner. Conjugate gradients multiply y = d r into v, and get q = A p by p's
+// own recurrence, which saves a sweep. LSQR keeps its u in r and its v in y, both not yet divided
+// by their lengths, and its w in p.
 struct KrylovVectors {
   double* x;
   double* r;
@@ -59,13 +60,14 @@ GPUBLAS_HD inline double reciprocal(double x) { return x == 0 ? 0 : 1 / x; }
 
 using SumPair = std::array<double, 2>;
 
-// A team for each segment.
+// A team for each segment. The last to finish does the arithmetic on scalars.
 struct KrylovSweep {
   Step step;
   KrylovVectors w;
-  const KrylovScalars* scalars;
+  KrylovScalars* scalars;
   Index length;
   Index span;
+  Index segments;
   SumPair* parts;
 
   template <typename Team>
@@ -80,8 +82,15 @@ struct KrylovSweep {
           sums = {sums[0] + terms[0], sums[1] + terms[1]};
         }
       });
+      if (step == Step::bi_direction) continue;
       sums = {team.total(sums[0], Plus()), team.total(sums[1], Plus())};
       if (team.rank == 0) parts[k] = sums;
+      if (!team.arrives_last(&scalars->arrivals, segments)) continue;
+      sums = {team_sum(team, 0, segments, [&](Index i) { return parts[i][0]; }),
+              step == Step::cg_direction ? 0 : team_sum(team, 0, segments, [&](Index i) {
+                return parts[i][1];
+              })};
+      if (team.rank == 0) update(*scalars, sums[0], sums[1]);
     }
   }
 
@@ -99,18 +108,20 @@ struct KrylovSweep {
       return w.r[i] = r;
     };
     switch (step) {
-      case Step::cg_curvature:
-        return loop([&](Index i) { return SumPair{w.p[i] * w.q[i]}; });
+      case Step::cg_direction:
+        return loop([&](Index i) {
+          const double p = w.y[i] + beta * w.p[i];
+          const double q = w.v[i] + beta * w.q[i];
+          w.p[i] = p;
+          w.q[i] = q;
+          return SumPair{p * q};
+        });
       case Step::cg_advance:
         return loop([&](Index i) {
           const double d = w.d[i];
           const double r = advance(i, alpha, w.p, w.q);
+          w.y[i] = d * r;
           return SumPair{r * r, r * d * r};
-        });
-      case Step::cg_direction:
-        return loop([&](Index i) {
-          w.p[i] = w.d[i] * w.r[i] + beta * w.p[i];
-          return SumPair{};
         });
       case Step::bi_direction:
         return loop([&](Index i) {
@@ -155,29 +166,10 @@ struct KrylovSweep {
         });
     }
   }
-};
-
-// One team.
-struct KrylovUpdate {
-  Step step;
-  const SumPair* parts;
-  Index count;
-  KrylovScalars* scalars;
-
-  template <typename Team>
-  GPUBLAS_HD void operator()(const Team& team, Index /*unused*/, Index /*unused*/,
-                             Index /*unused*/) const {
-    SumPair sums{};
-    for (Index k = team.rank; k < count; k += team.size) {
-      sums = {sums[0] + parts[k][0], sums[1] + parts[k][1]};
-    }
-    sums = {team.total(sums[0], Plus()), team.total(sums[1], Plus())};
-    if (team.rank == 0 && scalars->stop == Stop::not_yet) update(*scalars, sums[0], sums[1]);
-  }
 
   GPUBLAS_HD void update(KrylovScalars& s, double first, double second) const {
     bool sound = true;
-    if (step == Step::cg_curvature || step == Step::bi_overlap) {
+    if (step == Step::cg_direction || step == Step::bi_overlap) {
       s.alpha = s.rho / first;
       sound = std::isfinite(s.alpha) && (step == Step::bi_overlap || first > 0);
     } else if (step == Step::bi_smoothing) {

@@ -4,7 +4,7 @@
 
 #include <cfloat>
 
-#include "kernels/special.h"
+#include <gpublas/internal/special.h>
 
 namespace gpublas::kernels {
 

@@ -1,6 +1,8 @@
 // Building and searching the indices of sparse matrices.
 #pragma once
 
+#include <gpublas/sparse.h>
+
 #include "kernels/cells.h"
 
 namespace gpublas::kernels {
@@ -75,20 +77,18 @@ struct RowsOfOffsets {
 
 // The position from 1 of the entry at each row and column, which count from 1; NA if there is none.
 struct FindEntries {
-  const int* offsets;
-  const int* columns;
-  Index height;
+  CsrView<const double> pattern;  // the values are not read
   Cells rows;
   Cells cols;
   int* positions;
 
   GPUBLAS_HD void operator()(Index k, Index /*unused*/) const {
     positions[k] = INT_MIN;
-    if (!(rows(k) >= 1 && rows(k) <= static_cast<double>(height))) return;
-    const auto row = static_cast<Index>(rows(k));
+    if (!(rows(k) >= 1 && rows(k) <= static_cast<double>(pattern.rows))) return;
+    const Range row = pattern.row(static_cast<Index>(rows(k)) - 1);
     const int column = convert<int>(cols(k) - 1);
-    const Index place = first_at_least(columns, offsets[row - 1], offsets[row], column);
-    if (place < offsets[row] && columns[place] == column)
+    const Index place = first_at_least(pattern.col_indices, row.first, row.stop, column);
+    if (place < row.stop && pattern.col_indices[place] == column)
       positions[k] = static_cast<int>(place + 1);
   }
 };

@@ -90,6 +90,30 @@ struct KeysOfPieces {
   }
 };
 
+// For a scattered sample of pieces: whether the next piece has nearly the same columns, as in a
+// band or a lattice.
+struct CompareColumns {
+  static constexpr int kNear = 4;
+
+  Pieces pieces;
+  Index count;  // at least 2
+  const int* columns;
+  int* alike;
+
+  GPUBLAS_HD void operator()(Index i, Index /*unused*/) const {
+    const Index k = i * 2654435761 % (count - 1);
+    const Piece one = pieces(k);
+    const Piece next = pieces(k + 1);
+    const auto near = [&](Index place) {
+      const int gap =
+          columns[next.first + place * next.step] - columns[one.first + place * one.step];
+      return gap >= -kNear && gap <= kNear;
+    };
+    alike[i] = static_cast<int>(one.count > 0 && one.count == next.count && near(0) &&
+                                near(one.count / 2) && near(one.count - 1));
+  }
+};
+
 // The pieces in the order of their slots.
 struct SlotContents {
   Pieces pieces;
@@ -175,6 +199,28 @@ struct PackSlices {
   }
 };
 
+// Adjacent columns of the dense operand, which a thread loads together.
+constexpr int kGroupWidth = 4;
+
+// Item (group, i) copies those columns of row i into a transpose with whole groups.
+template <typename T>
+struct TransposeGroups {
+  struct alignas(16) Group {
+    std::array<T, kGroupWidth> values;
+  };
+
+  MatrixView<const T> x;
+  MatrixView<T> transposed;
+
+  GPUBLAS_HD void operator()(Index group, Index i) const {
+    Group taken;
+    for (Index c = 0, j = group * kGroupWidth; c < kGroupWidth; ++c, ++j) {
+      taken.values[c] = j < x.cols ? x(i, j) : 0;
+    }
+    reinterpret_cast<Group*>(&transposed(0, i))[group] = taken;
+  }
+};
+
 // y = alpha sum + beta y, where a beta of zero also clears NaN.
 template <typename T>
 struct ProductOutput {
@@ -199,12 +245,8 @@ struct JoinPieces {
   GPUBLAS_HD void operator()(const Team& team, Index first, Index end, Index j) const {
     for (Index item = first; item < end; ++item) {
       const Index row = places[item] - 2;
-      const Index stop = first_pieces[row + 1];
-      T sum = 0;
-      for (Index k = first_pieces[row] + team.rank; k < stop; k += team.size) {
-        sum += output.partials(k, j);
-      }
-      sum = team.total(sum, Plus());
+      const T sum = team_sum(team, first_pieces[row], first_pieces[row + 1],
+                             [&](Index k) { return output.partials(k, j); });
       if (team.rank == 0) output.finish(row, j, sum);
     }
   }

@@ -9,22 +9,22 @@
 namespace gpublas {
 namespace kernels {
 
-// Adjacent columns of the dense operand, which a thread loads together.
-constexpr int kGroupWidth = 4;
+// How the dense operand is held: as one column; as its transpose, with whole groups; or as it is.
+enum class Operand { vector, transposed, in_place };
 
-template <typename T, Encoding kEncoding, int kWidth>
+template <typename T, Encoding kEncoding, Operand kOperand>
 struct SumPieces {
   using Value = T;
   using Word = std::conditional_t<kEncoding == Encoding::near, std::uint16_t, std::uint32_t>;
   static constexpr Encoding kEncoded = kEncoding;
   static constexpr bool kCoded = kEncoding == Encoding::coded;
-  static constexpr int kColumns = kWidth;
+  static constexpr Operand kHeld = kOperand;
+  static constexpr int kWidth = kOperand == Operand::vector ? 1 : kGroupWidth;
   static constexpr Word kPadding = static_cast<Word>(-1);
-  // Entries in flight, and sums that do not wait for each other.
-  static constexpr int kBatch = kWidth == 1 ? 8 : 4;
+  // Sums that do not wait for each other.
   static constexpr int kChains = kWidth == 1 ? 4 : 1;
 
-  struct alignas(kWidth == 1 ? sizeof(T) : 16) Group {
+  struct alignas(kOperand == Operand::transposed ? 16 : sizeof(T)) Group {
     std::array<T, kWidth> values;
   };
   using Sums = std::array<Group, kChains>;
@@ -32,25 +32,31 @@ struct SumPieces {
   Pieces pieces;
   Slices slices;  // in place of the pieces, if it has starts
   const Word* words;
-  const T* values;        // or the dictionary
-  MatrixView<const T> x;  // transposed, with whole groups
+  const T* values;  // or the dictionary
+  MatrixView<const T> x;
   ProductOutput<T> output;
 
-  // `operand` is x's data or a copy. read(pointer) is for what will not be read again. Threads
-  // in lockstep start a batch of loads before they use one, and only their slices have padding.
+  // A reader with a kStep reads only slices of that size.
   template <typename Reader>
-  GPUBLAS_HD void operator()(Index group, Index slot, const T* operand, Reader read) const {
-    const Piece piece = slices.starts == nullptr ? pieces(slot) : slices(slot);
-    const Index stride = kWidth == 1 ? 1 : x.ld / kWidth;
-    const Group* groups = reinterpret_cast<const Group*>(operand) + piece.base * stride + group;
+  GPUBLAS_HD Piece piece_at(Index slot, Reader /*unused*/) const {
+    const bool sliced = Reader::kStep > 0 || (!Reader::kInLockstep && slices.starts != nullptr);
+    return sliced ? slices(slot) : pieces(slot);
+  }
+
+  // `operand` is x's data or a copy. read(pointer) is for what will not be read again. Threads in
+  // lockstep start a batch of loads before they use one, and only their slices have padding.
+  template <typename Reader>
+  GPUBLAS_HD void operator()(Index group, const Piece& piece, const T* operand, Reader read) const {
+    const int step = Reader::kStep > 0 ? Reader::kStep : piece.step;
+    const auto gather = gatherer(operand, group, kEncoding == Encoding::near ? piece.base : 0);
     Sums sums{};
     Index next = piece.first;
     int left = piece.count;
-    constexpr int kTaken = Reader::kInLockstep ? kBatch : kChains;
-    for (; left >= kTaken; left -= kTaken, next += Index{kTaken} * piece.step) {
-      add<kTaken>(next, piece.step, kTaken, groups, stride, read, sums);
+    constexpr int kTaken = Reader::kInLockstep ? Reader::kBatch : kChains;
+    for (; left >= kTaken; left -= kTaken, next += Index{kTaken} * step) {
+      add<kTaken>(next, step, kTaken, gather, read, sums);
     }
-    if (left > 0) add<kTaken>(next, piece.step, left, groups, stride, read, sums);
+    if (left > 0) add<kTaken - 1>(next, step, left, gather, read, sums);
     for (int c = 0; c < kWidth; ++c) {
       const Index j = group * kWidth + c;
       T sum = sums[0].values[c];
@@ -64,25 +70,45 @@ struct SumPieces {
     }
   }
 
+  // A function from a column of the sparse matrix, counted from `base`, to its group of values.
+  GPUBLAS_HD auto gatherer(const T* operand, Index group, Index base) const {
+    if constexpr (kOperand == Operand::in_place) {
+      const T* first = operand + group * kWidth * x.ld + base;
+      return [first, ld = x.ld, width = x.cols - group * kWidth](std::uint32_t column) {
+        Group found{};
+        for (int c = 0; c < kWidth; ++c) {
+          if (c < width) found.values[c] = first[column + c * ld];
+        }
+        return found;
+      };
+    } else {
+      const auto stride = static_cast<std::uint32_t>(kWidth == 1 ? 1 : x.ld / kWidth);
+      const Group* groups = reinterpret_cast<const Group*>(operand) + base * stride + group;
+      return [groups, stride](std::uint32_t column) {
+        return groups[kWidth == 1 ? column : std::uint64_t{column} * stride];
+      };
+    }
+  }
+
   // Padding reads nothing from x, which may hold NaN.
-  template <int kTaken, typename Reader>
-  GPUBLAS_HD void add(Index first, Index step, int count, const Group* groups, Index stride,
-                      Reader read, Sums& sums) const {
-    const auto gather = [&](Word word) {
-      return groups[(kCoded ? word >> kCodeBits : word) * stride];
+  template <int kTaken, typename Gather, typename Reader>
+  GPUBLAS_HD void add(Index first, Index step, int count, Gather at_column, Reader read,
+                      Sums& sums) const {
+    const auto gather = [&](std::uint32_t word) {
+      return at_column(kCoded ? word >> kCodeBits : word);
     };
     if constexpr (Reader::kInLockstep) {
-      std::array<Word, kTaken> taken{};
-      std::array<T, kTaken> factors{};
+      std::array<std::uint32_t, kTaken> taken;
+      std::array<T, kTaken> factors;
       for (int k = 0; k < kTaken; ++k) {
         taken[k] = k < count ? read(words + first + k * step) : kPadding;
-        if (!kCoded && k < count) factors[k] = read(values + first + k * step);
+        factors[k] = !kCoded && k < count ? read(values + first + k * step) : 0;
       }
-      std::array<Group, kTaken> gathered{};
+      std::array<Group, kTaken> gathered;
       for (int k = 0; k < kTaken; ++k) {
-        if (taken[k] == kPadding) continue;
-        gathered[k] = gather(taken[k]);
-        if (kCoded) factors[k] = values[taken[k] % kMostCodes];
+        const bool present = taken[k] != kPadding;
+        gathered[k] = present ? gather(taken[k]) : Group{};
+        if (kCoded) factors[k] = present ? read.decoded(values, taken[k] % kMostCodes) : 0;
       }
       for (int k = 0; k < kTaken; ++k) accumulate(factors[k], gathered[k], sums[k % kChains]);
     } else {
@@ -102,15 +128,19 @@ struct SumPieces {
 };
 
 template <Encoding... kEncoding>
-using AnyProductOf =
-    std::variant<SumPieces<double, kEncoding, 1>..., SumPieces<double, kEncoding, kGroupWidth>...,
-                 SumPieces<float, kEncoding, 1>..., SumPieces<float, kEncoding, kGroupWidth>...>;
+using AnyProductOf = std::variant<SumPieces<double, kEncoding, Operand::vector>...,
+                                  SumPieces<double, kEncoding, Operand::transposed>...,
+                                  SumPieces<double, kEncoding, Operand::in_place>...,
+                                  SumPieces<float, kEncoding, Operand::vector>...,
+                                  SumPieces<float, kEncoding, Operand::transposed>...,
+                                  SumPieces<float, kEncoding, Operand::in_place>...>;
 
 }  // namespace kernels
 
 struct ProductKernel {
   kernels::AnyProductOf<kernels::Encoding::plain, kernels::Encoding::near, kernels::Encoding::coded>
       any;
+  bool codes_are_values;
 };
 
 }  // namespace gpublas

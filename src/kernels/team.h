@@ -2,6 +2,8 @@
 // All threads of the team make the same call. This is the team of one, and the model for others.
 #pragma once
 
+#include <array>
+
 #include "core/types.h"
 
 namespace gpublas::kernels {
@@ -24,6 +26,14 @@ struct Solo {
     return value;
   }
 
+  // Whether this is the last of `teams` to arrive at a counter, which starts and ends at zero. If
+  // so, it can read what the first member of every team wrote before arriving.
+  static bool arrives_last(unsigned* counter, Index teams) {
+    const bool is_last = __atomic_add_fetch(counter, 1, __ATOMIC_ACQ_REL) == teams;
+    if (is_last) *counter = 0;
+    return is_last;
+  }
+
   // The last member's value.
   template <typename T>
   T last(T value) const {
@@ -40,5 +50,19 @@ struct Plus {
     return a + b;
   }
 };
+
+// The sum of term(k) over [first, end), for every member.
+template <typename Team, typename Term>
+GPUBLAS_HD auto team_sum(const Team& team, Index first, Index end, Term term) {
+  constexpr int kTaken = 2 * kInFlight;
+  decltype(term(first)) sum = 0;
+  for (Index k = first + team.rank; k < end; k += kTaken * team.size) {
+    std::array<decltype(sum), kTaken> terms;
+    for (int i = 0; i < kTaken; ++i)
+      terms[i] = k + i * team.size < end ? term(k + i * team.size) : 0;
+    for (const auto one : terms) sum += one;
+  }
+  return team.total(sum, Plus());
+}
 
 }  // namespace gpublas::kernels

@@ -14,9 +14,9 @@ using kernels::Stop;
 
 // One team adds up the parts of a sweep, so there must not be many.
 constexpr Index kMostParts = 4096;
-// A look at the scalars waits for the GPU. Between looks it does an eighth more iterations than it
+// A look at the scalars waits for the GPU. Between looks it does a quarter more iterations than it
 // has done, within these bounds.
-constexpr Index kFewestUnwatched = 4;
+constexpr Index kFewestUnwatched = 8;
 constexpr Index kMostUnwatched = 64;
 
 VectorView<double> view(const Array& x) { return x.view<double>().col(0); }
@@ -49,7 +49,7 @@ class Round {
       if (now.stop != Stop::not_yet || done == most) return now;
       check_interrupt();
       const Index unwatched =
-          backend_.is_host() ? 1 : std::clamp(done / 8, kFewestUnwatched, kMostUnwatched);
+          backend_.is_host() ? 1 : std::clamp(done / 4, kFewestUnwatched, kMostUnwatched);
       for (const Index end = std::min(most, done + unwatched); done < end; ++done) iterate();
     }
   }
@@ -62,14 +62,14 @@ class Round {
   }
 
   void begin_square(kernels::KrylovScalars& s) {
+    p_ = zeros(unknowns_);
+    v_ = zeros(unknowns_);
     if (method_ == Method::conjugate_gradients) {
-      p_ = dense::applied(r_, kernels::Cheap::multiply, dense::cells_of(system_.scales), kDouble);
-      s.rho = blas_.dot(view(r_), view(p_));
+      y_ = dense::applied(r_, kernels::Cheap::multiply, dense::cells_of(system_.scales), kDouble);
+      s.rho = blas_.dot(view(r_), view(y_));
       return;
     }
-    p_ = zeros(unknowns_);
     y_ = zeros(unknowns_);
-    v_ = zeros(unknowns_);
     shadow_ = dense::clone(r_, kDouble);
     s.rho = 1;
   }
@@ -87,29 +87,27 @@ class Round {
 
   void iterate() {
     if (method_ == Method::conjugate_gradients) {
-      multiply(system_.trans, p_, q_);
-      take(Step::cg_curvature);
-      take(Step::cg_advance);
+      multiply(system_.trans, y_, v_);
       sweep(Step::cg_direction);
+      sweep(Step::cg_advance);
     } else if (method_ == Method::stabilised_biconjugate) {
       sweep(Step::bi_direction);
       multiply(system_.trans, y_, v_);
-      take(Step::bi_overlap);
-      take(Step::bi_half);
+      sweep(Step::bi_overlap);
+      sweep(Step::bi_half);
       multiply(system_.trans, y_, q_);
-      take(Step::bi_smoothing);
-      take(Step::bi_advance);
+      sweep(Step::bi_smoothing);
+      sweep(Step::bi_advance);
     } else {
       multiply(system_.trans, y_, q_);
-      take(Step::ls_left);
+      sweep(Step::ls_left);
       multiply(flipped(system_.trans), r_, v_);
-      take(Step::ls_right);
-      take(Step::ls_advance);
+      sweep(Step::ls_right);
+      sweep(Step::ls_advance);
     }
   }
 
-  // Returns the number of parts.
-  Index sweep(Step step) {
+  void sweep(Step step) {
     const Index length = step == Step::ls_left ? r_.rows : unknowns_;
     const Tuning tuning = backend_.tuning();
     const Index span =
@@ -118,16 +116,9 @@ class Round {
                                          p_.data<double>(),      q_.data<double>(),
                                          y_.data<double>(),      v_.data<double>(),
                                          shadow_.data<double>(), system_.scales.data<double>()};
-    backend_.for_teams(
-        ceil_div(length, span), 1, {tuning.team, span},
-        kernels::KrylovSweep{step, vectors, scalars_.data(), length, span, parts_.data()});
-    return ceil_div(length, span);
-  }
-
-  void take(Step step) {
-    const Index count = sweep(step);
-    backend_.for_teams(1, 1, {backend_.tuning().team, count},
-                       kernels::KrylovUpdate{step, parts_.data(), count, scalars_.data()});
+    backend_.for_teams(ceil_div(length, span), 1, {tuning.team, span},
+                       kernels::KrylovSweep{step, vectors, scalars_.data(), length, span,
+                                            ceil_div(length, span), parts_.data()});
   }
 
   Method method_;

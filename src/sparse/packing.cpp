@@ -26,6 +26,15 @@ Array integers(Backend& backend, Index count) {
   return Array::vector(backend, DataType::integer, count);
 }
 
+// The dictionary in which each code is its own value.
+std::vector<std::uint64_t> bits_of_counts() {
+  std::vector<std::uint64_t> bits(kernels::kMostCodes);
+  for (Index k = 0; k < length(bits); ++k) {
+    bits[k] = kernels::same_bits<std::uint64_t>(static_cast<double>(k));
+  }
+  return bits;
+}
+
 class Packer {
  public:
   Packer(const Csr& a, const kernels::Pieces& pieces, Index count)
@@ -109,11 +118,16 @@ class Packer {
         known.insert(kernels::same_bits<std::uint64_t>(value));
       }
       if (length(known) > kernels::kMostCodes) return false;
-      const std::vector<std::uint64_t> bits(known.begin(), known.end());
+      const std::vector<std::uint64_t> counts = bits_of_counts();
+      const bool all_counts =
+          std::includes(counts.begin(), counts.end(), known.begin(), known.end());
+      const std::vector<std::uint64_t> bits =
+          all_counts ? counts : std::vector(known.begin(), known.end());
       const Array missed = integers(backend_, slices_ * team_);
       fill(Encoding::coded, Buffer<std::uint64_t>(backend_, bits).view(), missed.data<int>());
       const Array slots = dense::positions_of(missed, false);
       if (slots.rows == 0) {
+        packed_.codes_are_values = all_counts;
         packed_.values = Array::vector(backend_, a_.values.type, length(bits));
         dense::upload(bits.data(), DataType::float64, packed_.values);
         return true;

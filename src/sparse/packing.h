@@ -12,6 +12,7 @@ struct Packed {
   kernels::Encoding encoding = kernels::Encoding::plain;
   Buffer<std::byte> words;
   Array values;  // or the dictionary
+  bool codes_are_values = false;
   Array starts;
   Array bases;
   Array targets;

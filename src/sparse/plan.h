@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "kernels/sparse_product.h"
 #include "sparse/packing.h"
 
 namespace gpublas::sparse {
@@ -18,16 +19,19 @@ class Plan {
 
  private:
   kernels::Pieces pieces() const;
+  bool has_similar_neighbours();
+  void pack_if_repaid(Index columns);
   template <typename T>
-  void multiply_in(T alpha, MatrixView<const T> x, T beta, MatrixView<T> y) const;
-  template <typename T, int kWidth>
-  void sum_pieces(MatrixView<const T> transposed, const kernels::ProductOutput<T>& output) const;
+  void multiply_in(T alpha, const Array& x, T beta, const Array& y);
+  template <typename T, kernels::Operand kOperand>
+  void sum_pieces(MatrixView<const T> x, const kernels::ProductOutput<T>& output) const;
 
   Csr a_;
   Index piece_count_;
   Array first_pieces_;
   Array piece_rows_;
   Array long_rows_;
+  std::optional<bool> has_similar_neighbours_;
   Index columns_served_ = 0;
   bool has_tried_packing_ = false;
   std::optional<Packed> packed_;

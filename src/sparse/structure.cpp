@@ -199,10 +199,9 @@ Csr multiply(const Csr& a, const Csr& b, DataType type) {
 
 Array find_entries(const Csr& a, const Array& i, const Array& j) {
   Array positions = Array::vector(a.backend(), kInteger, i.rows);
-  a.backend().for_each(
-      i.rows, 1,
-      kernels::FindEntries{a.offsets.data<int>(), a.columns.data<int>(), a.rows, dense::cells_of(i),
-                           dense::cells_of(j), positions.data<int>()});
+  a.backend().for_each(i.rows, 1,
+                       kernels::FindEntries{a.view(), dense::cells_of(i), dense::cells_of(j),
+                                            positions.data<int>()});
   return positions;
 }
 

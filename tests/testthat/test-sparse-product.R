@@ -21,13 +21,15 @@ expect_products <- function(a, type = "double", widths = c(1, 6), fill = exact_v
 
 test_that("products are right for every layout, at the edges of pieces and slices", {
   skip_on_cran()
-  edges <- c(0:9, 31:33, 63:66, 127:130, 1000)
+  edges <- c(0:9, 31:33, 63:66, 127:130, 255:258, 1000)
   band <- function(row, count) row + sort(sample.int(2000, count))
-  rare <- function(n) replace(rep(1, n), sample(n, 40), 1:40)
+  rare <- function(n) replace(rep(1, n), sample(n, 40), c(-1, 2:40))
+  counts <- function(n) sample(0:255, n, TRUE)
   structures <- list(
     with_row_lengths(edges, 1000), with_row_lengths(edges, 1000, rnorm),
     with_row_lengths(rep(5, 97), 70000, rnorm), with_row_lengths(rep(20, 5000), 80, rnorm),
-    with_row_lengths(rep(100, 3000), 120), with_row_lengths(rep(7, 9000), 11000, rare, band),
+    with_row_lengths(rep(100, 3000), 120), with_row_lengths(rep(99, 3000), 120, counts),
+    with_row_lengths(rep(7, 9000), 11000, rare, band),
     with_row_lengths(pmin(floor(1 / runif(9000)), 5000), 70000, rnorm),
     with_row_lengths(c(rep(1, 3000), 3000, rep(0, 40)), 3000), small_sparse(1, 1)
   )
@@ -37,6 +39,26 @@ test_that("products are right for every layout, at the edges of pieces and slice
   }
   expect_products(Matrix::sparseMatrix(1:2, c(1, 2^24), x = c(2, 3)), widths = 1)
   expect_products(Matrix::sparseMatrix(rep(2, 11e5), 1:11e5, x = 2), widths = 1)
+})
+
+test_that("several columns are right on lattices, and on rows that cross several tiles", {
+  skip_on_cran()
+  lattice <- grid_laplacian(50)
+  varied <- as_general(lattice)
+  varied@x <- rnorm(length(varied@x))
+  banded <- Matrix::bandSparse(1100, 1200, 0:89, matrix(rnorm(90 * 1200), 1200))
+  counts <- with_row_lengths(c(0, 1, 7, sample(2000:7000, 450, TRUE), 0), 7501)
+  for (a in list(lattice, varied, banded, counts)) {
+    expect_products(a, widths = c(2, 17, 28), fill = function(n) replace(rnorm(n), 3, NaN))
+    expect_products(a, "float", widths = 35)
+    b <- exact_matrix(ncol(a), 9)
+    start <- exact_matrix(nrow(a), 9)
+    out <- d_setMatrix(embed_in_nan(start))
+    inside <- function(x) d_view(x, seq_len(nrow(x) - 3) + 1, 2:10)
+    d_csrmm(a, inside(d_setMatrix(embed_in_nan(b))), inside(out), alpha = 2, beta = -1)
+    expect_equal(d_getMatrix(out), embed_in_nan(as.matrix(2 * a %*% b - start)))
+  }
+  expect_products(with_row_lengths(c(0, rep(80000, 200)), 130000), widths = 1)
 })
 
 test_that("NA, NaN and Inf spread only through stored entries", {

@@ -12,4 +12,4 @@ for side in map(int, sys.argv[1:]):
     line = sparse.diags([-ones[1:], 2 * ones, -ones[1:]], [-1, 0, 1])
     a = (sparse.kron(line, sparse.eye(side)) + sparse.kron(sparse.eye(side), line)).tocsr()
     b = cupy.asarray(pattern((side * side,), 1))
-    report(f"grid {side}", CUPY, lambda: linalg.cg(a, b, rtol=1e-30, maxiter=300)[0])
+    report(f"grid {side}", CUPY, lambda: linalg.cg(a, b, rtol=1e-30, maxiter=1000)[0])

@@ -1,21 +1,16 @@
 // Plain views of dense data, usable in host and device code. A view owns nothing.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
-
-#ifdef __CUDACC__
-#define GPUBLAS_HD __host__ __device__
-#else
-#define GPUBLAS_HD
-#endif
+#include "base.h"
 
 namespace gpublas {
 
-using Index = std::int64_t;
-
 template <typename T, typename Const>
-using AddsConst = std::enable_if_t<std::is_same_v<const T, Const>>;
+struct AddsConst {};
+template <typename T>
+struct AddsConst<T, const T> {
+  using Type = void;
+};
 
 // Element i is data[i * stride]. The stride may be negative.
 template <typename T>
@@ -28,7 +23,7 @@ struct VectorView {
   GPUBLAS_HD VectorView segment(Index first, Index count) const {
     return {data + first * stride, count, stride};
   }
-  template <typename Const, typename = AddsConst<T, Const>>
+  template <typename Const, typename = typename AddsConst<T, Const>::Type>
   GPUBLAS_HD operator VectorView<Const>() const {
     return {data, size, stride};
   }
@@ -56,7 +51,7 @@ struct MatrixView {
   GPUBLAS_HD VectorView<T> row(Index i) const { return {data + i, cols, ld}; }
   GPUBLAS_HD VectorView<T> col(Index j) const { return {data + j * ld, rows, 1}; }
   GPUBLAS_HD VectorView<T> diagonal() const { return {data, rows < cols ? rows : cols, ld + 1}; }
-  template <typename Const, typename = AddsConst<T, Const>>
+  template <typename Const, typename = typename AddsConst<T, Const>::Type>
   GPUBLAS_HD operator MatrixView<Const>() const {
     return {data, rows, cols, ld};
   }

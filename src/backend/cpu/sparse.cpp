@@ -10,22 +10,11 @@
 namespace gpublas::cpu {
 namespace {
 
-struct CsrRows {
-  const int* offsets;
-  const int* columns;
-  const double* values;
-
-  explicit CsrRows(const Csr& a)
-      : offsets(a.offsets.data<int>()),
-        columns(a.columns.data<int>()),
-        values(a.values.data<double>()) {}
-
-  // Calls action(column, value).
-  template <typename Action>
-  void visit(Index row, Action action) const {
-    for (Index k = offsets[row]; k < offsets[row + 1]; ++k) action(columns[k], values[k]);
-  }
-};
+// Calls action(column, value).
+template <typename Action>
+void visit_row(CsrView<const double> a, Index row, Action action) {
+  for (const Index k : a.row(row)) action(a.col_indices[k], a.values[k]);
+}
 
 // The place at which each key's items start, and then their number.
 std::vector<int> starts_of(VectorView<const int> keys, Index extent) {
@@ -37,6 +26,8 @@ std::vector<int> starts_of(VectorView<const int> keys, Index extent) {
 
 struct PlainReader {
   static constexpr bool kInLockstep = false;
+  static constexpr int kBatch = 1;
+  static constexpr int kStep = 0;
 
   template <typename T>
   T operator()(const T* entry) const {
@@ -97,7 +88,7 @@ class HostSparse final : public SparseLibrary {
 
   // Each thread reads all rows for its own range of columns.
   Csr transpose(const Csr& a) override {
-    const CsrRows from(a);
+    const auto from = a.view();
     Csr result = Csr::allocate(backend(), a.cols, a.rows, a.entries());
     std::vector<int> next = starts_of(a.columns.view<int>().col(0), a.cols);
     std::copy(next.begin(), next.end(), result.offsets.data<int>());
@@ -109,9 +100,9 @@ class HostSparse final : public SparseLibrary {
       const Index high = a.cols * (part + 1) / count;
       for (Index row = 0; row < a.rows; ++row) {
         const Index end = from.offsets[row + 1];
-        Index k = kernels::first_at_least(from.columns, from.offsets[row], end, low);
-        for (; k < end && from.columns[k] < high; ++k) {
-          const int place = next[from.columns[k]]++;
+        Index k = kernels::first_at_least(from.col_indices, from.offsets[row], end, low);
+        for (; k < end && from.col_indices[k] < high; ++k) {
+          const int place = next[from.col_indices[k]]++;
           columns[place] = static_cast<int>(row);
           values[place] = from.values[k];
         }
@@ -121,12 +112,12 @@ class HostSparse final : public SparseLibrary {
   }
 
   Csr add(const Csr& a, const Csr& b) override {
-    const auto merge = [left = CsrRows(a), right = CsrRows(b)](Index row, Entries& out) {
+    const auto merge = [left = a.view(), right = b.view()](Index row, Entries& out) {
       Index i = left.offsets[row];
       Index j = right.offsets[row];
       while (i < left.offsets[row + 1] || j < right.offsets[row + 1]) {
-        const int one = i < left.offsets[row + 1] ? left.columns[i] : INT_MAX;
-        const int other = j < right.offsets[row + 1] ? right.columns[j] : INT_MAX;
+        const int one = i < left.offsets[row + 1] ? left.col_indices[i] : INT_MAX;
+        const int other = j < right.offsets[row + 1] ? right.col_indices[j] : INT_MAX;
         out.columns.push_back(std::min(one, other));
         out.values.push_back((one <= other ? left.values[i++] : 0) +
                              (other <= one ? right.values[j++] : 0));
@@ -138,11 +129,11 @@ class HostSparse final : public SparseLibrary {
   // Gustavson's method: a row is summed in a dense vector, whose places in use are listed.
   Csr multiply(const Csr& a, const Csr& b) override {
     return by_rows(a.rows, b.cols, a.entries() * ceil_div(b.entries(), b.rows), [&] {
-      return [left = CsrRows(a), right = CsrRows(b), sums = std::vector<double>(b.cols),
+      return [left = a.view(), right = b.view(), sums = std::vector<double>(b.cols),
               used = std::vector<char>(b.cols)](Index row, Entries& out) mutable {
         const Index start = length(out.columns);
-        left.visit(row, [&](int middle, double factor) {
-          right.visit(middle, [&](int column, double value) {
+        visit_row(left, row, [&](int middle, double factor) {
+          visit_row(right, middle, [&](int column, double value) {
             if (std::exchange(used[column], 1) == 0) out.columns.push_back(column);
             sums[column] += factor * value;
           });
@@ -158,14 +149,14 @@ class HostSparse final : public SparseLibrary {
 
   void solve_triangle(const Csr& a, Uplo uplo, MatrixView<const double> b,
                       MatrixView<double> x) override {
-    const CsrRows rows(a);
+    const auto rows = a.view();
     parallel_ranges(b.cols, ceil_div(kGrain, a.entries()), [&](Index first, Index end) {
       for (Index j = first; j < end; ++j) {
         for (Index step = 0; step < a.rows; ++step) {
           const Index row = uplo == Uplo::lower ? step : a.rows - 1 - step;
           double rest = b(row, j);
           double pivot = 0;
-          rows.visit(row, [&](int column, double value) {
+          visit_row(rows, row, [&](int column, double value) {
             column == row ? pivot = value : rest -= value * x(column, j);
           });
           x(row, j) = rest / pivot;
@@ -177,9 +168,13 @@ class HostSparse final : public SparseLibrary {
   void run(Index groups, Index slots, Index work, const ProductKernel& kernel) override {
     const auto start = [&](const auto& body) {
       over_ranges(slots, (work + 1) * groups, [=](Index first, Index end) {
-        for (Index slot = first; slot < end; ++slot) {
-          for (Index group = 0; group < groups; ++group) {
-            body(group, slot, body.x.data, PlainReader());
+        // Each pass then follows as few streams through the operand as it can.
+        const Index passes = body.kHeld == kernels::Operand::in_place ? groups : 1;
+        for (Index pass = 0; pass < passes; ++pass) {
+          for (Index slot = first; slot < end; ++slot) {
+            for (Index group = pass; group < groups; group += passes) {
+              body(group, body.piece_at(slot, PlainReader()), body.x.data, PlainReader());
+            }
           }
         }
       });

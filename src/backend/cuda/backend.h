@@ -16,6 +16,8 @@ std::unique_ptr<Solver> make_solver(CudaBackend& backend);
 std::unique_ptr<SparseLibrary> make_sparse(CudaBackend& backend);
 void run_product(const Context& context, Index groups, Index slots, Index work,
                  const ProductKernel& kernel);
+bool multiply_by_tiles(CudaBackend& backend, double alpha, const Csr& a, const Array& x,
+                       double beta, const Array& y);
 
 // Our own kernels among the BLAS; see core/blas.h.
 template <typename T>

@@ -41,6 +41,18 @@ struct Lanes {
     return value;
   }
 
+  __device__ bool arrives_last(unsigned* counter, Index teams) const {
+    const unsigned before_last = teams - 1;
+    bool is_last = false;
+    if (rank == 0) {
+      __threadfence();
+      is_last = atomicInc(counter, before_last) == before_last;
+    }
+    if (!__any_sync(mask, is_last)) return false;
+    __threadfence();
+    return true;
+  }
+
   template <typename T>
   __device__ T last(T value) const {
     return __shfl_sync(mask, value, size - 1, size);

@@ -1,4 +1,4 @@
-// The CUDA back end's tuning constants, measured on an H100.
+// The CUDA back end's tuning constants, measured on an H100 and an H200.
 #pragma once
 
 #include "core/types.h"
@@ -68,11 +68,43 @@ constexpr Index kLeastShare = 8;
 constexpr Index kHostElements = 8 * kKiB;
 constexpr Index kLargestBatched = 128;
 
-// Sparse products. The sum of a piece costs a tenth of the bytes of 64 narrow entries. A vector is
-// staged in shared memory once a block gathers each of its values this often.
-constexpr int kLongestPiece = 64;
+// Sparse products. The sum of a piece costs a twentieth of the bytes of 128 narrow entries. A
+// vector is staged in shared memory once a block gathers each of its values this often.
+constexpr int kLongestPiece = 128;
 constexpr int kStagedThreads = 1024;
 constexpr Index kGathersPerStagedValue = 4;
+// Entries that a thread keeps in flight, against the blocks that their registers leave room for.
+struct ProductShape {
+  int batch;
+  int blocks;
+};
+constexpr ProductShape kUnpackedProduct{8, 4};
+constexpr ProductShape kPackedProduct{12, 4};
+constexpr ProductShape kCodedProduct{8, 6};
+constexpr ProductShape kShortProduct{4, 8};
+constexpr ProductShape kTransposedProduct{8, 2};
+constexpr ProductShape kInPlaceProduct{6, 3};
+// A thread's later groups of columns find its piece in the L1 cache, if the pieces are short.
+constexpr Index kShortPiece = 8;
+constexpr Index kGroupsOfShortPiece = 16;
+constexpr Index kGroupsOfLongPiece = 4;
+
+// Products by tiles. Several blocks for each multiprocessor even out the tiles' shares of the
+// entries. A row's part in a tile must be long enough to repay its partial sums, and longer still
+// before the tiles are halved for the sake of twice the columns.
+constexpr Index kTileWaves = 3;
+constexpr Index kShortestTilePart = 16;
+constexpr Index kShortestWidePart = 64;
+// A thread takes about this many entries of a part. Its entries in flight, times their chunks, are
+// what 64 registers leave room for.
+constexpr int kTileThreads = 1024;
+constexpr int kTileShare = 4;
+constexpr int kTileLoads = 24;
+// A single column is tiled only where the L1 cache would hold little of it.
+constexpr Index kFewestVectorTiles = 4;
+
+// Blocks of a fused reduction for each multiprocessor: several rounds, whatever registers it needs.
+constexpr Index kFusedBlocksPerProcessor = 48;
 
 // cuBLAS 13's syrk does not split a long inner dimension among blocks, as its gemm does.
 constexpr Index kNarrowestSyrk = 1024;

@@ -136,6 +136,11 @@ class Cusparse final : public SparseLibrary {
     run_product(backend_.context(), groups, slots, work, kernel);
   }
 
+  bool multiply_staged(double alpha, const Csr& a, const Array& x, double beta,
+                       const Array& y) override {
+    return multiply_by_tiles(backend_, alpha, a, x, beta, y);
+  }
+
  private:
   cusparseHandle_t handle() { return backend_.context().sparse(); }
 

@@ -1,9 +1,7 @@
 // Special functions of positive arguments, for host and device.
 #pragma once
 
-#include <cmath>
-
-#include "core/types.h"
+#include "../base.h"
 
 namespace gpublas::kernels {
 
