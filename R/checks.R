@@ -51,3 +51,13 @@ check_numbers <- function(x, count, name) {
   }
   as.double(x)
 }
+
+# Of a stored format.
+check_version <- function(found, newest, name, kind) {
+  if (isTRUE(found > newest)) {
+    abort(
+      "unsupported", "`{name}` was saved in {kind} format {found}, and this version of gpublas",
+      "reads formats up to {newest}. Update gpublas to open it."
+    )
+  }
+}

@@ -41,21 +41,28 @@ d_memory_limit <- function(bytes) {
 #' is an error, and freeing it again does nothing. A view owns no memory, so freeing one is an
 #' error.
 #'
-#' @param x A [dense][d_array-class] or [sparse][d_sparse-class] device object.
+#' @param x A [dense][d_array-class] or [sparse][d_sparse-class] device object, or a result of
+#'   [d_gp()].
 #' @return `d_free()` returns `NULL`, invisibly. `d_bytes()` returns the bytes that the elements of
-#'   `x` take, which is 0 once it is freed.
+#'   `x` take, which is 0 once it is freed. That leaves out what it keeps to speed up later calls.
 #' @examples
 #' x <- d_zeros(100, 100)
 #' d_bytes(x)
 #' d_free(x)
 #' x
 #' @export
-d_free <- function(x) invisible(if (is_sparse(x)) free_sparse(x) else .Call(C_free_array, x))
+d_free <- function(x) {
+  if (is_sparse(x)) free_sparse(x) else if (is_gp(x)) free_gp(x) else .Call(C_free_array, x)
+  invisible()
+}
 
 #' @rdname d_free
 #' @export
 d_bytes <- function(x) {
-  if (is_sparse(x)) sum(vapply(x@parts, d_bytes, 0)) else .Call(C_describe_array, x)$bytes %||% 0
+  if (is_sparse(x) || is_gp(x)) {
+    return(sum(vapply(x@parts, d_bytes, 0)))
+  }
+  .Call(C_describe_array, x)$bytes %||% 0
 }
 
 # The C++ core calls this under memory pressure.

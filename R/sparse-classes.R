@@ -74,12 +74,7 @@ check_sparse <- function(x, name = deparse(substitute(x))) {
 }
 
 check_stored <- function(x, name) {
-  if (isTRUE(x@version > sparse_version)) {
-    abort(
-      "unsupported", "`{name}` was saved in sparse format {x@version}, and this version of gpublas",
-      "reads formats up to {sparse_version}. Update gpublas to open it."
-    )
-  }
+  check_version(x@version, sparse_version, name, "sparse")
   rank <- c(csr = 2, csc = 2, coo = 2, bsr = 2, vector = 1, batch = 3)[x@format]
   sound <- identical(x@version, sparse_version) && isTRUE(length(x@shape) == rank) &&
     identical(names(x@parts), part_names[[x@format]]) && all(vapply(x@parts, is_device, TRUE)) &&

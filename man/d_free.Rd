@@ -10,11 +10,12 @@ d_free(x)
 d_bytes(x)
 }
 \arguments{
-\item{x}{A \link[=d_array-class]{dense} or \link[=d_sparse-class]{sparse} device object.}
+\item{x}{A \link[=d_array-class]{dense} or \link[=d_sparse-class]{sparse} device object, or a result of
+\code{\link[=d_gp]{d_gp()}}.}
 }
 \value{
 \code{d_free()} returns \code{NULL}, invisibly. \code{d_bytes()} returns the bytes that the elements of
-\code{x} take, which is 0 once it is freed.
+\code{x} take, which is 0 once it is freed. That leaves out what it keeps to speed up later calls.
 }
 \description{
 \code{d_free()} releases an object's memory at once. Using the object or one of its views afterwards

@@ -1,48 +1,27 @@
 #include "bindings/operator.h"
 
-#include "core/error.h"
+#include "bindings/holder.h"
 
 namespace gpublas::bindings {
 namespace {
 
-SEXP tag() {
-  static SEXP symbol = Rf_install("gpublas_sparse");
-  return symbol;
-}
-
-Held* held_by(SEXP pointer) {
-  const bool ours = TYPEOF(pointer) == EXTPTRSXP && R_ExternalPtrTag(pointer) == tag();
-  if (!ours) fail(Fault::argument, "The sparse object is damaged.");
-  return static_cast<Held*>(R_ExternalPtrAddr(pointer));
-}
-
-void release_held(SEXP pointer) {
-  delete static_cast<Held*>(R_ExternalPtrAddr(pointer));
-  R_ClearExternalPtr(pointer);
-}
+using Pointer = Holder<Held>;
 
 // Makes `pointer` share what `source` holds, or hold nothing if that is NULL.
 SEXP sparse_assign(SEXP pointer, SEXP source) {
-  held_by(pointer);
-  release_held(pointer);
-  if (source == R_NilValue) return pointer;
-  R_RegisterCFinalizerEx(pointer, release_held, FALSE);
-  R_SetExternalPtrAddr(pointer, new Held(read_operator(source)));
-  return pointer;
+  return Pointer::assign(
+      pointer, source == R_NilValue ? nullptr : std::make_unique<Held>(read_operator(source)));
 }
 GPUBLAS_ENTRY(sparse_assign);
 
-SEXP sparse_pointer() { return R_MakeExternalPtr(nullptr, tag(), R_NilValue); }
+SEXP sparse_pointer() { return Pointer::empty(); }
 GPUBLAS_ENTRY(sparse_pointer);
 
 SEXP wrap(const Held& held) {
-  const Rcpp::Shield<SEXP> pointer(sparse_pointer());
-  R_RegisterCFinalizerEx(pointer, release_held, FALSE);
-  R_SetExternalPtrAddr(pointer, new Held(held));
-  return pointer;
+  return Pointer::assign(Pointer::empty(), std::make_unique<Held>(held));
 }
 
-SEXP sparse_is_ready(SEXP pointer) { return Rf_ScalarLogical(held_by(pointer) != nullptr ? 1 : 0); }
+SEXP sparse_is_ready(SEXP pointer) { return Rcpp::wrap(Pointer::find(pointer) != nullptr); }
 GPUBLAS_ENTRY(sparse_is_ready);
 
 SEXP sparse_flip(SEXP pointer) {
@@ -60,11 +39,7 @@ GPUBLAS_ENTRY(sparse_settle);
 
 }  // namespace
 
-Held read_operator(SEXP pointer) {
-  const Held* held = held_by(pointer);
-  if (held == nullptr) fail(Fault::argument, "The sparse object was released by `d_free()`.");
-  return *held;
-}
+Held read_operator(SEXP pointer) { return Pointer::get(pointer); }
 
 SEXP make_operator(const Csr& a) {
   return wrap({std::make_shared<sparse::Operator>(a), Trans::no});

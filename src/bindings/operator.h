@@ -8,6 +8,9 @@ namespace gpublas::bindings {
 
 // The matrix that is meant is op(a).
 struct Held {
+  static constexpr const char* kTag = "gpublas_sparse";
+  static constexpr const char* kNoun = "sparse object";
+
   std::shared_ptr<sparse::Operator> a;
   Trans trans;
 

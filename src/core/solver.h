@@ -1,6 +1,7 @@
 // The factorisations that a back end takes from LAPACK or cuSOLVER. No matrix may be empty.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/types.h"
@@ -15,7 +16,15 @@ class Solver {
 
   // Overwrites the lower triangle with L, or the upper with L', where a = L L'. Returns 0, or the
   // order of the first leading minor that is not positive.
-  virtual Index cholesky(Values a, Uplo uplo) = 0;
+  // `meanwhile` is host work, which a GPU need not wait for.
+  using Task = std::function<void()>;
+  virtual Index cholesky(Values a, Uplo uplo, const Task& meanwhile) = 0;
+  virtual Index cholesky(MatrixView<float> a, Uplo uplo, const Task& meanwhile) = 0;
+  template <typename T>
+  Index cholesky(MatrixView<T> a, Uplo uplo) {
+    return cholesky(a, uplo, [] {});
+  }
+
   // Overwrites L with the lower triangle of the inverse of L L'.
   virtual void invert_cholesky(Values factor) = 0;
 

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "kernels/batch.h"
+#include "kernels/covariance.h"
 #include "kernels/curvature.h"
 #include "kernels/design.h"
 #include "kernels/family.h"
@@ -42,7 +43,8 @@ using AnyMap = InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, 
          Elementwise<Cheap>, Elementwise<Costly>, Choose, Kronecker, Gather, Scatter, Triangle,
          Standardise, Correlate, BatchProduct, Curvature, UseObserved, Magnitudes, Rebase,
          CompareNeighbours, OffsetsOfRows, RowsOfOffsets, FindEntries, CountPieces, KeysOfPieces,
-         CompareColumns, PackSlices>;
+         CompareColumns, PackSlices, StoreDistances, FindCoincident, Covariances, IsolateSites,
+         ComposeDraws>;
 
 using AnyTeam = std::variant<FoldSegments, ScanSegments, Compact, BatchCholesky, BatchSolve,
                              MeasureSlices, JoinPieces<double>, JoinPieces<float>, KrylovSweep>;

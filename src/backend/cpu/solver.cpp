@@ -3,6 +3,7 @@
 #include <R_ext/Lapack.h>
 
 #include "backend/cpu/backend.h"
+#include "backend/cpu/widened.h"
 #include "core/buffer.h"
 
 namespace gpublas::cpu {
@@ -25,10 +26,17 @@ void require(int status, const char* routine) {
 
 class LapackSolver final : public Solver {
  public:
-  Index cholesky(Values a, Uplo uplo) override {
+  Index cholesky(Values a, Uplo uplo, const Task& meanwhile) override {
+    meanwhile();
     int status = 0;
     fortran(F77_NAME(dpotrf), uplo, a.rows, a.data, a.ld, &status);
     return status;
+  }
+
+  Index cholesky(MatrixView<float> a, Uplo uplo, const Task& meanwhile) override {
+    Index failed = 0;
+    in_double([&](Values wide) { failed = cholesky(wide, uplo, meanwhile); }, a);
+    return failed;
   }
 
   void invert_cholesky(Values factor) override {

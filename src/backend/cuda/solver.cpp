@@ -12,10 +12,11 @@ class CudaSolver final : public Solver {
  public:
   explicit CudaSolver(CudaBackend& backend) : backend_(backend) {}
 
-  Index cholesky(Values a, Uplo uplo) override {
-    return run(cusolverDnXpotrf_bufferSize, cusolverDnXpotrf,
-               uplo == Uplo::lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER, a.rows, kReal,
-               a.data, a.ld, kReal);
+  Index cholesky(Values a, Uplo uplo, const Task& meanwhile) override {
+    return cholesky_in(kReal, a, uplo, meanwhile);
+  }
+  Index cholesky(MatrixView<float> a, Uplo uplo, const Task& meanwhile) override {
+    return cholesky_in(CUDA_R_32F, a, uplo, meanwhile);
   }
 
   // Three times the arithmetic of cuSOLVER 12's potri, but all of it in large products.
@@ -76,6 +77,18 @@ class CudaSolver final : public Solver {
 
  private:
   cusolverDnHandle_t handle() { return backend_.context().solver(); }
+
+  template <typename T>
+  Index cholesky_in(cudaDataType type, MatrixView<T> a, Uplo uplo, const Task& meanwhile) {
+    const auto factorise = [&](auto... arguments) {
+      const cusolverStatus_t status = cusolverDnXpotrf(arguments...);
+      meanwhile();
+      return status;
+    };
+    return run(cusolverDnXpotrf_bufferSize, factorise,
+               uplo == Uplo::lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER, a.rows, type,
+               a.data, a.ld, type);
+  }
 
   static int narrow(Index n) {
     if (n > INT_MAX)

@@ -1,0 +1,24 @@
+# Ordinary kriging from 2,000 sites to 20,000, from coordinates to result, against gstat.
+old <- d_backend("cpu")
+sites <- function(n, seed) data.frame(x = pattern(n, seed), y = pattern(n, seed + 1))
+observed <- cbind(sites(2000, 1), z = pattern(2000, 3))
+wanted <- sites(20000, 4)
+models <- list(
+  exponential = list(
+    d_covariance("exponential", 1, 0.2, nugget = 0.1), gstat::vgm(1, "Exp", 0.2, 0.1)
+  ),
+  matern = list(
+    d_covariance("matern", 1, 0.2, 1.3, 0.1), gstat::vgm(1, "Mat", 0.2, 0.1, kappa = 1.3)
+  )
+)
+
+results <- do.call(rbind, Map(names(models), models, f = function(case, pair) {
+  ours <- function() d_krige(d_gp(observed[1:2], wanted), observed$z, pair[[1]])
+  seconds <- system.time(
+    theirs <- gstat::krige(z ~ 1, ~ x + y, observed, wanted, pair[[2]], debug.level = 0)
+  )[["elapsed"]]
+  difference <- max(abs(ours() - theirs[c("var1.pred", "var1.var")]))
+  result_row(case, median_seconds(ours), "gstat", seconds, 5, difference, 1e-8)
+}))
+d_backend(old)
+results
