@@ -12,6 +12,8 @@
 #'   [factorisations][device-factorisations]; and [batches][device-batches].
 #' * [d_setSparse()], [d_csrmv()], [d_cg()] and [R's functions][sparse-functions]: sparse matrices.
 #' * [d_bam()] and [d_gam()]: generalized additive models.
+#' * [d_gp()], [d_covariance()] and [d_krige()]: kriging and conditional simulation.
+#' * [d_map()] and [d_kernel()]: your own kernels, in R or in CUDA C++.
 #'
 #' @section Errors:
 #' Every error has the class `gpublas_error` and one of these:
@@ -28,10 +30,16 @@
 #' @useDynLib gpublas, .registration = TRUE, .fixes = "C_"
 #' @importFrom methods Ops setClass setMethod show
 #' @importFrom Rcpp evalCpp
+#' @importFrom utils gethash sethash
 "_PACKAGE"
+
+# What lasts as long as the R process.
+process <- new.env()
 
 # CUDA is not touched here: a context costs 0.2 s or more.
 .onLoad <- function(libname, pkgname) {
+  process$headers <- system.file("include", package = pkgname, lib.loc = libname)
+  process$programs <- utils::hashtab()
   name <- Sys.getenv("GPUBLAS_BACKEND")
   if (nzchar(name)) {
     .Call(C_backend_setting, match_choice(name, backend_names, "GPUBLAS_BACKEND"))

@@ -20,6 +20,8 @@ mgcv. Without a GPU the same code runs on a threaded CPU back end.
 \link[=device-factorisations]{factorisations}; and \link[=device-batches]{batches}.
 \item \code{\link[=d_setSparse]{d_setSparse()}}, \code{\link[=d_csrmv]{d_csrmv()}}, \code{\link[=d_cg]{d_cg()}} and \link[=sparse-functions]{R's functions}: sparse matrices.
 \item \code{\link[=d_bam]{d_bam()}} and \code{\link[=d_gam]{d_gam()}}: generalized additive models.
+\item \code{\link[=d_gp]{d_gp()}}, \code{\link[=d_covariance]{d_covariance()}} and \code{\link[=d_krige]{d_krige()}}: kriging and conditional simulation.
+\item \code{\link[=d_map]{d_map()}} and \code{\link[=d_kernel]{d_kernel()}}: your own kernels, in R or in CUDA C++.
 }
 }
 \section{Errors}{

@@ -8,6 +8,7 @@
 #include "core/threads.h"
 #if GPUBLAS_HAS_CUDA
 #include "backend/cuda/discovery.h"
+#include "backend/cuda/nvrtc.h"
 #endif
 
 namespace gpublas {
@@ -18,6 +19,12 @@ namespace cuda {
 bool present() { return false; }
 int device_count() { return 0; }
 void describe(RuntimeInfo& /*info*/) {}
+struct Compiled {
+  std::vector<int> parameters;
+};
+Compiled compile(const KernelSource& /*source*/, int /*capability*/, bool /*contracts*/) {
+  return {};
+}
 Backend* open(int /*device*/) {
   fail(Fault::device, "gpublas was ", GPUBLAS_BUILD,
        ". To use a GPU, install the CUDA toolkit and reinstall gpublas with "
@@ -88,6 +95,12 @@ int chosen_device() { return device; }
 int visible_devices() {
   attempt_gpu();
   return forked_after_cuda() ? 0 : cuda::device_count();
+}
+
+bool can_compile() { return GPUBLAS_HAS_CUDA != 0; }
+
+std::vector<int> kernel_parameters(const KernelSource& source, int capability) {
+  return cuda::compile(source, capability, true).parameters;
 }
 
 void synchronize_all() {

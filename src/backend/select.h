@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/backend.h"
+#include "core/compiler.h"
 
 namespace gpublas {
 
@@ -35,6 +36,11 @@ void choose_backend(Choice value);
 void choose_device(int index);
 int chosen_device();
 int visible_devices();
+
+// Whether this is a CUDA build. Only then does kernel_parameters() compile the kernel, which needs
+// no GPU, and return the codes of gpublas/internal/signature.h.
+bool can_compile();
+std::vector<int> kernel_parameters(const KernelSource& source, int capability);
 
 // Waits for every back end that this process has started.
 void synchronize_all();

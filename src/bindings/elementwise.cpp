@@ -30,7 +30,7 @@ struct Argument {
 class Call {
  public:
   Call(SEXP name, SEXP first, SEXP second)
-      : function_(find_function(name)),
+      : function_(find_function(CHAR(Rf_asChar(name)))),
         x{first, placement_.consider(first, "x")},
         y{second, placement_.consider(second, "y")} {}
 
@@ -67,10 +67,8 @@ class Call {
 
  private:
   Array allocate(int rank, Index rows, Index cols, bool real = false) const {
-    const bool whole = function_.gives == Gives::same && !real && !x.is_real() && !y.is_real();
-    const DataType type = function_.gives == Gives::logical ? DataType::logical
-                          : whole                           ? DataType::integer
-                                                            : placement_.precision();
+    const DataType type =
+        result_type(function_, !real && !x.is_real() && !y.is_real(), placement_.precision());
     return Array::allocate(placement_.backend(), type, rank, rows, cols);
   }
 

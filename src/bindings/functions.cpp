@@ -81,8 +81,12 @@ const std::initializer_list<Function> kFunctions{
 
 }  // namespace
 
-const Function& find_function(SEXP name) {
-  const char* text = CHAR(Rf_asChar(name));
+DataType result_type(const Function& function, bool whole, DataType precision) {
+  if (function.gives == Gives::logical) return DataType::logical;
+  return whole && function.gives == Gives::same ? DataType::integer : precision;
+}
+
+const Function& find_function(const char* text) {
   for (const Function& function : kFunctions) {
     if (*function.name == *text && std::strcmp(function.name, text) == 0) return function;
   }

@@ -18,7 +18,10 @@ struct Function {
   Gives gives;
 };
 
-const Function& find_function(SEXP name);
+// `whole` if no operand is real.
+DataType result_type(const Function& function, bool whole, DataType precision);
+
+const Function& find_function(const char* text);
 
 // Whether this is the name of an operator of two operands.
 bool is_operator(SEXP name);

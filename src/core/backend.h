@@ -20,6 +20,7 @@ struct MapKernel;  // kernels/catalogue.h lists all three kinds
 struct TeamKernel;
 struct SumKernel;
 class SparseLibrary;
+class Compiler;
 using Sums = std::array<double, 6>;
 
 struct Tuning {
@@ -83,6 +84,7 @@ class Backend {
 
   virtual Solver& solver() = 0;
   virtual SparseLibrary& sparse() = 0;
+  virtual Compiler& compiler() = 0;
 
   virtual std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
                                                       const std::vector<TermPair>& pairs) = 0;

@@ -36,9 +36,14 @@ test_that("no argument of our own functions crashes R or escapes as an unclassed
     d_getSparse(a), d_convert(a, "bsr", 2), d_parts(a, TRUE, "row"), `d_values<-`(a, 1:9), d_nnz(a),
     d_csrmv(a, v, NULL, 1, 0, "T"), d_csrmm(a, x, NULL, 1, 0, "N"), d_gram(a, x, w = v),
     d_cg(a, v, 1e-8, 5, v, "none"), d_bicgstab(a, v), d_lsqr(a, v), d_clone(a, "float"),
-    d_batch_gemm(b, b), d_batch_chol(b), d_batch_solve(b, b, 0), d_pmax(x, v, na.rm = TRUE)
+    d_batch_gemm(b, b), d_batch_chol(b), d_batch_solve(b, b, 0), d_pmax(x, v, na.rm = TRUE),
+    d_dist(x, x, FALSE), d_covariance("matern", 1, 1, 1, 0, 0), d_cov(x, rough),
+    d_gp(v, v, NULL, FALSE, "float"), d_gp(distances = list(dist(1:3), x)),
+    d_krige(gp, v, rough, "estimate", v, v), d_gp_simulate(gp, v, rough, 0, 1),
+    d_map(`+`, x, v), d_reduce(exp, x, op = "max"), d_kernel(NULL, "f")
   )
-  expect_identical(foreign_errors(calls, inputs), character())
+  models <- list(gp = d_gp(1:3, 4:6), rough = rough)
+  expect_identical(foreign_errors(calls, c(inputs, models)), character())
 })
 
 test_that("odd arguments of R's functions leave the operands as they were", {

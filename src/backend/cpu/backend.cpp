@@ -44,6 +44,7 @@ class CpuBackend final : public Backend {
 
   Solver& solver() override { return cpu::solver(); }
   SparseLibrary& sparse() override { return sparse_library(); }
+  Compiler& compiler() override { return interpreter(); }
 
   std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
                                               const std::vector<TermPair>& pairs) override {

@@ -13,6 +13,7 @@ Sums reduce(Index count, const SumKernel& kernel);
 
 Solver& solver();
 SparseLibrary& sparse_library();
+Compiler& interpreter();
 
 std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
                                             const std::vector<TermPair>& pairs);

@@ -29,8 +29,8 @@ inline const double* load_strip(const kernels::Cells& x, Index first, Index j, I
 }
 
 template <std::size_t... kCode>
-void apply_to_strip(kernels::Cheap function, const double* x, const double* y, Index count,
-                    double* __restrict out, std::index_sequence<kCode...> /*unused*/) {
+void apply_among(kernels::Cheap function, const double* x, const double* y, Index count,
+                 double* __restrict out, std::index_sequence<kCode...> /*unused*/) {
   const auto loop = [&](auto code) {
     constexpr auto kFunction = static_cast<kernels::Cheap>(decltype(code)::value);
     if (function != kFunction) return;
@@ -39,10 +39,22 @@ void apply_to_strip(kernels::Cheap function, const double* x, const double* y, I
   (loop(std::integral_constant<std::size_t, kCode>()), ...);
 }
 
+inline void apply_to_strip(kernels::Cheap function, const double* x, const double* y, Index count,
+                           double* out) {
+  constexpr auto kFunctions = static_cast<std::size_t>(kernels::Cheap::truncate) + 1;
+  apply_among(function, x, y, count, out, std::make_index_sequence<kFunctions>());
+}
+
+inline void store_strip(const double* values, Index count, const kernels::Cells& result,
+                        Index place) {
+  result.typed([&](auto* elements) {
+    for (Index i = 0; i < count; ++i) kernels::assign(elements[place + i], values[i]);
+  });
+}
+
 // The result has no gaps down its columns.
 inline void run_column(const kernels::Elementwise<kernels::Cheap>& kernel, Index first, Index end,
                        Index j) {
-  constexpr auto kFunctions = static_cast<std::size_t>(kernels::Cheap::truncate) + 1;
   std::array<double, kStripLength> left;
   std::array<double, kStripLength> right;
   std::array<double, kStripLength> values;
@@ -52,12 +64,8 @@ inline void run_column(const kernels::Elementwise<kernels::Cheap>& kernel, Index
     const bool direct = kernel.result.type == DataType::float64;
     apply_to_strip(kernel.function, load_strip(kernel.x, first, j, count, left.data()),
                    load_strip(kernel.y, first, j, count, right.data()), count,
-                   direct ? static_cast<double*>(kernel.result.data) + place : values.data(),
-                   std::make_index_sequence<kFunctions>());
-    if (direct) continue;
-    kernel.result.typed([&](auto* elements) {
-      for (Index i = 0; i < count; ++i) kernels::assign(elements[place + i], values[i]);
-    });
+                   direct ? static_cast<double*>(kernel.result.data) + place : values.data());
+    if (!direct) store_strip(values.data(), count, kernel.result, place);
   }
 }
 

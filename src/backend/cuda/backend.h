@@ -4,6 +4,7 @@
 #include "backend/cuda/context.h"
 #include "backend/cuda/pool.h"
 #include "backend/cuda/transfer.h"
+#include "core/compiler.h"
 #include "core/sparse_library.h"
 
 namespace gpublas::cuda {
@@ -14,6 +15,7 @@ template <typename T>
 std::unique_ptr<Blas<T>> make_blas(CudaBackend& backend);
 std::unique_ptr<Solver> make_solver(CudaBackend& backend);
 std::unique_ptr<SparseLibrary> make_sparse(CudaBackend& backend);
+std::unique_ptr<Compiler> make_compiler(CudaBackend& backend);
 void run_product(const Context& context, Index groups, Index slots, Index work,
                  const ProductKernel& kernel);
 bool multiply_by_tiles(CudaBackend& backend, double alpha, const Csr& a, const Array& x,
@@ -47,6 +49,7 @@ class CudaBackend final : public Backend {
 
   Solver& solver() override { return *solver_; }
   SparseLibrary& sparse() override { return *sparse_; }
+  Compiler& compiler() override { return *compiler_; }
 
   std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
                                               const std::vector<TermPair>& pairs) override;
@@ -63,6 +66,7 @@ class CudaBackend final : public Backend {
   std::unique_ptr<Blas<float>> blas_float_ = make_blas<float>(*this);
   std::unique_ptr<Solver> solver_ = make_solver(*this);
   std::unique_ptr<SparseLibrary> sparse_ = make_sparse(*this);
+  std::unique_ptr<Compiler> compiler_ = make_compiler(*this);
 };
 
 }  // namespace gpublas::cuda
