@@ -14,11 +14,17 @@ models <- list(
 
 results <- do.call(rbind, Map(names(models), models, f = function(case, pair) {
   ours <- function() d_krige(d_gp(observed[1:2], wanted), observed$z, pair[[1]])
-  seconds <- system.time(
-    theirs <- gstat::krige(z ~ 1, ~ x + y, observed, wanted, pair[[2]], debug.level = 0)
-  )[["elapsed"]]
-  difference <- max(abs(ours() - theirs[c("var1.pred", "var1.var")]))
-  result_row(case, median_seconds(ours), "gstat", seconds, 5, difference, 1e-8)
+  theirs <- function(sites) {
+    gstat::krige(z ~ 1, ~ x + y, observed, sites, pair[[2]], debug.level = 0)
+  }
+  difference <- max(abs(ours()[1:100, ] - theirs(wanted[1:100, ])[c("var1.pred", "var1.var")]))
+  # gstat takes minutes, so it is stopped after `limit` seconds.
+  limit <- 30
+  job <- parallel::mcparallel(system.time(theirs(wanted))[["elapsed"]])
+  seconds <- unlist(parallel::mccollect(job, wait = FALSE, timeout = limit))
+  tools::pskill(job$pid[is.null(seconds)], tools::SIGKILL)
+  peer <- if (is.null(seconds)) "gstat unfinished" else "gstat"
+  result_row(case, median_seconds(ours), peer, min(seconds, limit), 5, difference, 1e-8)
 }))
 d_backend(old)
 results

@@ -42,6 +42,11 @@ constexpr Index kLargestBatched = 32;
 // The pieces of a sparse row share cache lines, so only the longest rows are split.
 constexpr int kLongestPiece = 1024 * kKiB;
 
+// A piece asks for up to this many entries, from this far ahead. Asking for the operand's values
+// early costs more than it saves.
+constexpr int kPrefetchedEntries = 64;
+constexpr Index kPrefetchDistance = 256;
+
 // Independent sums that a reduction keeps, enough to fill the vector units' pipelines.
 constexpr Index kLanes = 16;
 

@@ -35,6 +35,17 @@ struct PlainReader {
   }
 };
 
+// Scattered gathers between short pieces throw the processor's own prefetcher off the entries.
+template <typename Kernel>
+void prefetch_beyond(const Kernel& kernel, const kernels::Piece& piece) {
+  constexpr int kPerLine = 8;
+  for (int k = 0; k < std::min(piece.count, kPrefetchedEntries); k += kPerLine) {
+    const Index place = piece.first + kPrefetchDistance + k;
+    __builtin_prefetch(kernel.words + place);
+    if (!Kernel::kCoded) __builtin_prefetch(kernel.values + place);
+  }
+}
+
 struct Entries {
   std::vector<int> columns;
   std::vector<double> values;
@@ -172,8 +183,10 @@ class HostSparse final : public SparseLibrary {
         const Index passes = body.kHeld == kernels::Operand::in_place ? groups : 1;
         for (Index pass = 0; pass < passes; ++pass) {
           for (Index slot = first; slot < end; ++slot) {
+            const kernels::Piece piece = body.piece_at(slot, PlainReader());
+            prefetch_beyond(body, piece);
             for (Index group = pass; group < groups; group += passes) {
-              body(group, body.piece_at(slot, PlainReader()), body.x.data, PlainReader());
+              body(group, piece, body.x.data, PlainReader());
             }
           }
         }
