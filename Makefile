@@ -1,7 +1,7 @@
 # Everything is built into .build/, so the R library is left alone.
 LIBRARY := $(CURDIR)/.build/lib
 RSCRIPT := R_LIBS="$(LIBRARY)$${R_LIBS:+:$$R_LIBS}" Rscript
-CPP_FILES := $(shell find src inst -name '*.h' -not -name build_config.h -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
+CPP_FILES := $(shell find src inst -name '*.h' -not -name build_config.h -o -name '*.cpp' -not -name 'unit_*' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: demo test build dependencies document format lint tidy sanitize clean
 

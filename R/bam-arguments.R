@@ -47,16 +47,32 @@ check_start <- function(start) {
   start
 }
 
+cluster_of_shards <- function(given, settings) {
+  if (settings$estimator != "bam" || !check_flag(given$fit, "fit")) {
+    abort("unsupported", "`data` from `d_shards()` is for `d_bam()` with `fit = TRUE`.")
+  }
+  if (!is.null(settings$cluster) && !identical(settings$cluster, given$data$cluster)) {
+    abort("argument", "`cluster` must be that of `d_shards()`, or left out.")
+  }
+  given$data$cluster
+}
+
 # `per_row` is as in model_rows(), and `caller` is where a family's name is looked up.
 run_model <- function(given, settings, per_row, call, caller) {
   threads <- if (is.numeric(given$nthreads)) given$nthreads[1] else given$nthreads
   old_threads <- d_threads(check_count(threads, "nthreads", min = 1, max = most_threads))
   on.exit(d_threads(old_threads))
+  sharded <- is.null(given$G) && inherits(given$data, "d_shards")
+  cluster <- if (sharded) cluster_of_shards(given, settings) else settings$cluster
+  if (!is.null(cluster) && check_flag(given$fit, "fit")) {
+    settings$crew <- hire_crew(cluster)
+  }
   prefit <- if (is.null(given$G)) {
     family <- as_family(given$family, caller)
     family$drop.intercept <- if (settings$drop_intercept) TRUE # predict.gam() looks for it here
     drop_levels <- check_flag(given$drop.unused.levels, "drop.unused.levels")
-    rows <- model_rows(get("formula", given), given$data, per_row, given$na.action, drop_levels)
+    gather <- if (sharded) function(...) shard_rows(..., settings) else model_rows
+    rows <- gather(get("formula", given), given$data, per_row, given$na.action, drop_levels)
     new_prefit(rows, family, settings, call)
   } else {
     check_prefit(given$G, settings$estimator)

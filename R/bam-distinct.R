@@ -3,13 +3,20 @@
 # A leading part of this many rows shows whether looking for repeats in all of them could pay.
 probe_rows <- 50000
 
-# `discrete` as a function from a margin's dimension to the values on each axis; NULL if exact.
+# `discrete` as a grid, or NULL if exact. Where the rows are in several places, a grid also says
+# which sets of axes are `crowded`, and what the `ends` of each axis are.
 check_discrete <- function(discrete) {
   if (is_number(discrete)) {
-    count <- check_count(discrete, min = 2)
-    return(function(dimensions) count)
+    return(list(size = check_count(discrete, min = 2)))
   }
-  if (check_flag(discrete)) function(dimensions) if (dimensions == 2) 100 else 25
+  if (check_flag(discrete)) list()
+}
+
+grid_size <- function(axes, grid) grid$size %||% if (length(axes) == 2) 100 else 25
+
+# Whether there are more distinct points than the grid has.
+is_crowded <- function(axes, grid) {
+  grid$crowded[[toString(names(axes))]] %||% has_more_than(axes, grid_size(axes, grid)^length(axes))
 }
 
 # Numbers the distinct combinations of some vectors, in order of appearance.
@@ -34,9 +41,10 @@ distinct_points <- function(variables, grid, dimensions) {
     return(list(points = variables))
   }
   axes <- Filter(function(k) is.numeric(variables[[k]]), seq_len(dimensions))
-  size <- if (!is.null(grid) && length(axes) > 1) grid(length(axes))
-  if (!is.null(size) && has_more_than(variables[axes], size^length(axes))) {
-    variables[axes] <- lapply(variables[axes], round_to_grid, size)
+  if (!is.null(grid) && length(axes) > 1 && is_crowded(variables[axes], grid)) {
+    variables[axes] <- Map(variables[axes], names(variables)[axes], f = function(x, name) {
+      round_to_grid(x, grid$ends[[name]] %||% column_range(x), grid_size(axes, grid))
+    })
   } else {
     leading <- combination_codes(lapply(variables, utils::head, probe_rows))
     if (max(leading) > 0.9 * length(leading)) {
@@ -47,8 +55,7 @@ distinct_points <- function(variables, grid, dimensions) {
   list(points = lapply(variables, `[`, which(!duplicated(codes))), codes = codes)
 }
 
-round_to_grid <- function(x, size) {
-  ends <- column_range(x)
+round_to_grid <- function(x, ends, size) {
   step <- diff(ends) / (size - 1)
   if (step > 0) ends[1] + step * floor((x - ends[1]) / step + 0.5) else x
 }

@@ -26,12 +26,44 @@ taken_back <- function(x) {
   d_getArray(x)
 }
 
-bind_design <- function(model, frame) {
+# What the core needs to take sums over these rows; see src/bindings/gam_rows.h.
+core_rows <- function(model, frame, response, rho) {
   list(
-    rows = nrow(frame), coefficients = model$count,
-    terms = lapply(model$terms, bind_term, frame, model$grid),
-    orthogonaliser = model$parametric$orthogonaliser
+    on_cpu = is_small(nrow(frame), model$count), family = core_family(response),
+    design = list(
+      rows = nrow(frame), coefficients = model$count,
+      terms = lapply(model$terms, bind_term, frame, model$grid),
+      orthogonaliser = model$parametric$orthogonaliser
+    ),
+    response = list(
+      y = response$y, weights = response$weights, offset = response$offset, rho = rho,
+      starts = response$starts
+    )
   )
+}
+
+core_family <- function(response) {
+  family <- response$compiled %||% r_family(response$family, response)
+  family$smallest_start <- sqrt(response$variance %||% 0) / 100
+  family
+}
+
+run_locally <- function(problem, rows, response, model, settings) {
+  fit <- .Call(C_fit_gam, c(problem, core_rows(model, rows$frame, response, settings$rho)))
+  fit$rows <- with_serial_fields(fit$rows, response$starts, settings$rho)
+  fit
+}
+
+# The most matrices of coefficients by coefficients that a fit holds, beside those of its sums. The
+# factors bound measured peaks. Penalties that do not commute are summed along more directions than
+# they have coefficients, and the likelihood methods end with a second-order correction.
+square_count <- function(blocks, count, settings) {
+  total <- function(f) sum(vapply(blocks, f, 0))
+  rotated <- total(function(block) length(block$rotation))
+  directions <- total(function(block) sum(lengths(block$roots)) / block$size)
+  framed <- if (directions > 0) count + directions - total(function(block) block$size * !is.null(block$roots)) else 0
+  each <- if (settings$estimator == "gam") 11 else 5
+  max(each + (each * framed^2 + 7 * rotated) / count^2, 11 * (settings$method %in% c("REML", "ML")))
 }
 
 run_engine <- function(rows, response, model, settings) {
@@ -39,22 +71,15 @@ run_engine <- function(rows, response, model, settings) {
   links <- model$parameters$links[active, , drop = FALSE]
   offsets <- model$parameters$offsets[active]
   blocks <- penalty_blocks(model$penalties, settings$rho == 0)
-  family <- response$compiled %||% r_family(response$family, response)
-  family$smallest_start <- sqrt(response$variance %||% 0) / 100
-  level <- mean_level(response)
+  level <- suppressWarnings(response$family$linkfun(response$mean))
   intercept <- 0 %in% model$parametric$assign
   empty <- has_empty_null(response, model, settings)
-  null <- if (empty) 0 else null_level(response, level, intercept)
   is_gam <- settings$estimator == "gam"
   report <- progress_reporter(settings$control$trace)
-  .Call(C_fit_gam, list(
-    on_cpu = is_small(nrow(rows$frame), model$count),
-    design = bind_design(model, rows$frame),
-    response = list(
-      y = response$y, weights = response$weights, offset = response$offset, rho = settings$rho,
-      starts = response$starts, null_level = null
-    ),
-    family = family, penalty = blocks,
+  problem <- list(
+    coefficients = model$count, penalty = blocks, outer = is_gam,
+    squares = ceiling(square_count(blocks, model$count, settings)),
+    null_level = if (empty) 0 else null_level(response, level, intercept),
     criterion = list(
       method = criteria[[settings$method]], links = links, offsets = offsets,
       floors = model$parameters$floors[active], observations = response$observations,
@@ -62,11 +87,10 @@ run_engine <- function(rows, response, model, settings) {
     ),
     searched_scale = if (is_gam) settings$method != "GCV.Cp" else settings$method == "fREML" &&
       ncol(links) > 0,
-    influence = is_gam,
     control = list(
       linear = !is.null(response$compiled) && is_linear(response$family),
       correlated = settings$rho != 0, epsilon = settings$control$epsilon,
-      maxit = settings$control$maxit, outer = is_gam,
+      maxit = settings$control$maxit,
       starting_scale = settings$start[["scale"]] %||% ((response$variance %||% 0) / 20),
       start = core_coefficients(check_coef(settings$coef, model$count), model, blocks),
       fallback = core_coefficients(
@@ -75,16 +99,9 @@ run_engine <- function(rows, response, model, settings) {
       starting_parameters = starting_rule(model$penalties, links, offsets, settings$start[["sp"]]),
       report = report
     )
-  ))
-}
-
-# The link of the response's mean.
-mean_level <- function(response) {
-  y <- response$y
-  weights <- response$weights
-  mean <- if (!is.null(weights)) sum(weights * y) / sum(weights)
-  mean <- mean %||% .Call(C_column_moments, y)[["mean"]]
-  suppressWarnings(response$family$linkfun(mean))
+  )
+  run <- if (is.null(settings$crew)) run_locally else run_on_workers
+  run(problem, rows, response, model, settings)
 }
 
 # Whether the null model leaves out the intercept that a model lacks. In mgcv only gam() does that,

@@ -127,7 +127,7 @@ family_aic <- function(response, rows, scale, deviance) {
   n <- response$observations
   scale_part <- switch(response$compiled$name,
     gaussian = n * (log(2 * pi * deviance / n) + 1) + 2,
-    inverse_gaussian = sum(response$weights %||% n) * (log(2 * pi * scale) + 1) + 2,
+    inverse_gaussian = response$total_weight * (log(2 * pi * scale) + 1) + 2,
     gamma = ,
     tweedie = 2,
     0

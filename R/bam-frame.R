@@ -1,24 +1,15 @@
 # The rows of a model: its frame, free of missing values, and summaries of its variables. The
 # user's columns are not copied unless rows or levels must go.
 
-# `per_row` is a named list of expressions that are found like the variables.
-model_rows <- function(formula, data, per_row, na_action, drop_levels) {
+# `per_row` is a named list of expressions that are found like the variables. `terms` may say how
+# the variables were evaluated on other rows.
+model_rows <- function(formula, data, per_row, na_action, drop_levels, terms = NULL) {
   split <- split_formula(formula)
   if (is.matrix(data)) {
     data <- as.data.frame(data)
   }
-  if (!is.null(per_row$AR.start)) {
-    per_row$AR.start <- as.call(list(number_series, per_row$AR.start))
-  }
-  frame_call <- as.call(
-    c(quote(stats::model.frame), split$fake.formula, quote(data), per_row, list(na.action = NULL))
-  )
-  frame <- blaming("The model's variables cannot be gathered", eval(frame_call))
-
-  frame <- drop_missing_rows(frame, na_action)
-  if (nrow(frame) < 2) {
-    abort("argument", "A model needs at least 2 complete rows, and the data have {nrow(frame)}.")
-  }
+  frame <- complete_frame(terms %||% split$fake.formula, data, per_row, na_action)
+  check_enough_rows(nrow(frame))
   if (!is.null(frame[["(AR.start)"]])) {
     frame[["(AR.start)"]] <- first_of_series(frame[["(AR.start)"]])
     classes <- replace(attr(attr(frame, "terms"), "dataClasses"), "(AR.start)", "logical")
@@ -30,6 +21,28 @@ model_rows <- function(formula, data, per_row, na_action, drop_levels) {
     pterms = parametric_terms(split$pf, frame),
     summaries = summarise_variables(split, data, frame)
   )
+}
+
+# Its "(AR.start)" holds the number of each row's series.
+complete_frame <- function(formula, data, per_row, na_action) {
+  if (!is.null(per_row$AR.start)) {
+    per_row$AR.start <- as.call(list(number_series, per_row$AR.start))
+  }
+  frame_call <- as.call(
+    c(quote(stats::model.frame), formula, quote(data), per_row, list(na.action = NULL))
+  )
+  frame <- blaming("The model's variables cannot be gathered", eval(frame_call))
+  drop_missing_rows(frame, check_na_action(na_action))
+}
+
+check_na_action <- function(na_action) {
+  blaming("`na.action` is not valid", match.fun(na_action %||% stats::na.pass))
+}
+
+check_enough_rows <- function(count) {
+  if (count < 2) {
+    abort("argument", "A model needs at least 2 complete rows, and the data have {count}.")
+  }
 }
 
 take_values <- function(x, rows) if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
@@ -49,7 +62,6 @@ has_missing <- function(x) {
 }
 
 drop_missing_rows <- function(frame, na_action) {
-  na_action <- blaming("`na.action` is not valid", match.fun(na_action %||% stats::na.pass))
   incomplete <- vapply(frame, has_missing, TRUE)
   if (!any(incomplete)) {
     return(frame)

@@ -3,8 +3,9 @@
 # Up to this many columns, a term with factors is cheaper as dense columns than by its cells.
 widest_dense_term <- 16
 
-parametric_part <- function(terms, sample, settings) {
-  if (settings$drop_intercept) {
+# `penalised` holds the labels of the terms that have penalties.
+parametric_part <- function(terms, sample, drop_intercept, penalised) {
+  if (drop_intercept) {
     attr(terms, "intercept") <- 1L # so that factors are coded as if it were there
   }
   variables <- sample[match_variables(terms, sample)]
@@ -16,7 +17,7 @@ parametric_part <- function(terms, sample, settings) {
   matrix <- stats::model.matrix(terms, sample)
   assign <- attr(matrix, "assign")
   contrasts <- attr(matrix, "contrasts")
-  if (settings$drop_intercept) {
+  if (drop_intercept) {
     matrix <- matrix[, -1, drop = FALSE]
     assign <- assign[-1]
   }
@@ -25,16 +26,13 @@ parametric_part <- function(terms, sample, settings) {
     coding <- if (number > 0) codings[[number]] else integer(length(variables))
     parametric_term(variables[coding > 0], coding[coding > 0], which(assign == number))
   })
-  penalised <- parametric_penalties(settings$para_pen, names(codings), assign)
 
   # Penalised columns keep their meaning, so they are not orthogonalised.
-  mixed <- vapply(parts, `[[`, TRUE, "dense") & !numbers %in% match(
-    names(penalised), names(codings)
-  )
+  mixed <- vapply(parts, `[[`, TRUE, "dense") & !numbers %in% match(penalised, names(codings))
   columns <- which(assign %in% numbers[mixed])
   numeric <- any(vapply(codings, function(coding) any(coding[!categorical] > 0), TRUE))
   list(
-    matrix = matrix, assign = assign, contrasts = contrasts, penalised = unname(penalised),
+    matrix = matrix, assign = assign, contrasts = contrasts,
     terms = c(parts[mixed], parts[!mixed]), dense_columns = columns,
     orthogonaliser = if (numeric && length(columns) > 0) {
       orthogonaliser(matrix[, columns, drop = FALSE], assign[1] == 0)

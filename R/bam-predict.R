@@ -107,8 +107,9 @@ coded_like <- function(x, fitted) {
   structure(match(levels(x), levels(fitted))[x], levels = levels(fitted), class = class(fitted))
 }
 
-# The fit's terms, from the fields that mgcv itself keeps; NULL if they cannot be had.
-recover_model <- function(object) {
+# The fit's terms, from the fields that mgcv itself keeps; NULL if they cannot be had. The
+# parametric terms that are `penalised` come after the others.
+recover_model <- function(object, penalised = NULL) {
   frame <- object$model
   sample <- take_rows(frame, unique(as.integer(seq(1, nrow(frame), length.out = 500))))
   coded <- sample
@@ -116,7 +117,7 @@ recover_model <- function(object) {
     attr(coded[[name]], "contrasts") <- object$contrasts[[name]]
   }
   parametric <- parametric_part(
-    object$pterms, coded, list(drop_intercept = isTRUE(object$family$drop.intercept))
+    object$pterms, coded, isTRUE(object$family$drop.intercept), penalised
   )
   if (!identical(parametric$contrasts, object$contrasts)) {
     return(NULL)

@@ -1,11 +1,10 @@
 # A model that is set up but not yet fitted. Users may replace its `y`, `w` and `offset`.
 
 new_prefit <- function(rows, family, settings, call) {
-  frame <- rows$frame
-  offset <- blaming("`offset` is not valid", stats::model.offset(frame))
+  given <- frame_response(rows$frame)
   structure(
     list(
-      y = frame[[1]], w = stats::model.weights(frame), offset = offset, family = family, scale = 0,
+      y = given$y, w = given$weights, offset = given$offset, family = family, scale = 0,
       rows = rows, model = set_up_model(rows, settings), call = call, estimator = settings$estimator
     ),
     class = "d_bam_prefit"
@@ -48,9 +47,8 @@ fit_prefit <- function(prefit, settings) {
     settings <- with_gam_rules(settings, prefit$family)
   }
   given <- list(y = prefit$y, weights = prefit[["w"]], offset = prefit$offset)
-  response <- model_response(
-    given, names(rows$frame)[1], independent_copy(prefit$family), settings$scale
-  )
+  respond <- if (is.null(rows$shards)) model_response else shard_response
+  response <- respond(given, names(rows$frame)[1], independent_copy(prefit$family), settings)
   if (settings$rho != 0) {
     response$starts <- series_starts(rows$frame[["(AR.start)"]], response)
     check_columns(2 * sum(vapply(prefit$model$terms, term_columns, 0)), "With `rho`, the model")
@@ -74,7 +72,7 @@ fit_prefit <- function(prefit, settings) {
   }
   fit$call <- prefit$call
   warn_about_fit(fit)
-  fit
+  if (is.null(rows$shards)) fit else as_fit_of_shards(fit, rows$shards, estimates$rows$spread)
 }
 
 # 0 if the scale is estimated.

@@ -1,8 +1,18 @@
 # Checks a model's response against its family.
 
-# `y`, `weights` and `offset` as doubles (NULL for ones and zeros), the number of `observations`,
-# the `family`, and its `compiled` form if it has one.
-model_response <- function(given, name, family, scale) {
+frame_response <- function(frame) {
+  offset <- blaming("`offset` is not valid", stats::model.offset(frame))
+  list(y = frame[[1]], weights = stats::model.weights(frame), offset = offset)
+}
+
+model_response <- function(given, name, family, settings) {
+  response <- response_rows(given, name, family)
+  with_totals(response, list(response_sums(response)), name, settings$scale)
+}
+
+# `y`, `weights` and `offset` as doubles (NULL for ones and zeros), the `family`, and its `compiled`
+# form if it has one. The rows may be only some of the model's.
+response_rows <- function(given, name, family) {
   response <- list(
     y = given$y, weights = row_numbers(given$weights, "weights"),
     offset = row_numbers(given$offset, "offset")
@@ -17,20 +27,48 @@ model_response <- function(given, name, family, scale) {
   } else {
     numeric_response(response, family, name, distribution)
   }
-  response$observations <- length(response$y) - sum(response$weights == 0)
-  if (response$observations < 2) {
-    abort("argument", "`weights` must be positive in at least 2 rows.")
-  }
-  if (scale == 0 || isTRUE(distribution %in% c("gaussian", "scaled_t"))) {
-    response$variance <- .Call(C_column_moments, response$y)[["variance"]]
-    if (response$variance == 0 && (scale == 0 || distribution == "scaled_t")) {
-      abort("argument", "`{name}` is constant, so its scale cannot be estimated.")
-    }
-  }
   if (!is.null(compiled) && is_extended(family)) {
     compiled$theta <- as.double(family$getTheta()) # the response may have changed their start
   }
   c(response, list(family = family, compiled = compiled))
+}
+
+response_sums <- function(response) {
+  y <- response$y
+  weights <- response$weights
+  n <- length(y)
+  moments <- if (n > 1) .Call(C_column_moments, y) else c(mean = y, variance = 0)
+  c(
+    rows = n, moments, observations = n - sum(weights == 0), weight = sum(weights %||% n),
+    total = if (is.null(weights)) n * moments[["mean"]] else sum(weights * y)
+  )
+}
+
+# Adds the number of `observations`, their `total_weight`, their weighted `mean`, and any `variance`
+# that the fit needs, from the sums of each part of the rows. `response` has the extremes of all.
+with_totals <- function(response, parts, name, scale) {
+  sums <- as.data.frame(do.call(rbind, parts))
+  response$observations <- sum(sums$observations)
+  if (response$observations < 2) {
+    abort("argument", "`weights` must be positive in at least 2 rows.")
+  }
+  response$total_weight <- sum(sums$weight)
+  response$mean <- sum(sums$total) / response$total_weight
+  distribution <- response$compiled$name %||% "other"
+  if (distribution == "zero_inflated" && column_range(response$y)[2] <= 1) {
+    abort(
+      "argument", "`{name}` has no count above 1, so `binomial()` suits it and `ziP()` does not."
+    )
+  }
+  if (scale == 0 || distribution %in% c("gaussian", "scaled_t")) {
+    shifts <- sums$mean - sums$mean[1]
+    between <- sums$rows * (shifts - stats::weighted.mean(shifts, sums$rows))^2
+    response$variance <- sum((sums$rows - 1) * sums$variance + between) / (sum(sums$rows) - 1)
+    if (response$variance == 0 && (scale == 0 || distribution == "scaled_t")) {
+      abort("argument", "`{name}` is constant, so its scale cannot be estimated.")
+    }
+  }
+  response
 }
 
 row_numbers <- function(x, name) {
@@ -91,11 +129,6 @@ numeric_response <- function(response, family, name, distribution) {
   )
   if (distribution %in% c("ordered", "zero_inflated")) {
     check_whole(response$y, name)
-  }
-  if (distribution == "zero_inflated" && column_range(y)[2] <= 1) {
-    abort(
-      "argument", "`{name}` has no count above 1, so `binomial()` suits it and `ziP()` does not."
-    )
   }
   positive <- distribution %in% c("gamma", "inverse_gaussian") && family$family != "quasi"
   if (positive && column_range(y)[1] == 0) {

@@ -4,7 +4,7 @@ assemble_bam <- function(fit, rows, response, model, settings) {
   smoothing <- smoothing_fields(fit, model$parameters)
   estimates <- coefficient_fields(fit, model, settings$method)
   n <- response$observations
-  likelihood <- likelihood_fields(fit, response, settings, !is.null(rows$frame[["(AR.start)"]]))
+  aic <- bam_aic(fit, response, settings$rho, !is.null(rows$frame[["(AR.start)"]]))
   free <- length(smoothing$sp) > 0
   method <- switch(settings$method,
     fREML = if (free) "fREML" else "REML",
@@ -17,17 +17,17 @@ assemble_bam <- function(fit, rows, response, model, settings) {
     UBRE = "magic",
     c("outer", "newton")
   )
-  score <- criterion_score(fit, response, model, likelihood$aic, settings)
+  score <- criterion_score(fit, response, model, aic, settings)
   result <- c(
-    estimates, smoothing, row_fields(fit$rows, response), structure_fields(rows, model),
+    estimates, smoothing, row_fields(fit, response), structure_fields(rows, model),
     list(
       sig2 = fit$scale, scale = fit$scale, scale.estimated = settings$scale == 0,
       family = response$family, df.null = n, df.residual = n - sum(estimates$edf),
-      aic = likelihood$aic + 2 * sum(estimates$edf), std.rsd = likelihood$whitened,
+      aic = aic + 2 * sum(estimates$edf), std.rsd = fit$rows$whitened,
       rank = fit$rank, method = method, optimizer = optimizer,
       gcv.ubre = stats::setNames(score, if (settings$method == "GCV.Cp") "GCV.Cp" else method),
       iter = fit$iterations, converged = fit$converged, boundary = FALSE, data = NA,
-      control = settings$control, AR1.rho = settings$rho, backend = fit$backend,
+      control = settings$control, AR1.rho = settings$rho, backend = fit$rows$backend,
       # gpublas loads mgcv only at need. R loads a namespace with any saved object that refers to
       # it, so a fit that is read from a file finds its methods.
       namespace = asNamespace("mgcv")
@@ -36,16 +36,12 @@ assemble_bam <- function(fit, rows, response, model, settings) {
   structure(Filter(Negate(is.null), result), class = c("d_bam", "bam", "gam", "glm", "lm"))
 }
 
-# The `aic` without its degrees of freedom, and any `whitened` residuals. As in bam, the AIC counts
-# the first row as a start only if `AR.start` is given.
-likelihood_fields <- function(fit, response, settings, marked) {
-  if (settings$rho == 0) {
-    return(list(aic = family_aic(response, fit$rows, fit$scale, fit$rows$deviance)))
-  }
-  whitened <- whiten(fit$rows$residuals, settings$rho, response$starts)
-  aic <- family_aic(response, fit$rows, fit$scale, sum(whitened^2))
-  followers <- sum(!response$starts) + !marked
-  list(aic = aic - 2 * whitening_log_det(settings$rho, followers), whitened = whitened)
+# Without its degrees of freedom. As in bam, it counts the first row as the start of a series only
+# if `AR.start` is given.
+bam_aic <- function(fit, response, rho, marked) {
+  rows <- fit$rows
+  family_aic(response, rows, fit$scale, rows$squares %||% rows$deviance) -
+    2 * whitening_log_det(rho, rows$followers + !marked)
 }
 
 # Beyond the linear model, a likelihood score takes the data's likelihood for the working model's.
@@ -56,7 +52,7 @@ criterion_score <- function(fit, response, model, aic, settings) {
   score <- if (!is_linear(response$family) && is.finite(aic)) {
     aic / (2 * settings$gamma) + fit$search$prior_part
   } else {
-    fit$search$score - whitening_log_det(settings$rho, sum(!(response$starts %||% TRUE)))
+    fit$search$score - whitening_log_det(settings$rho, fit$rows$followers)
   }
   score + orthogonalised_volume(model, settings)
 }
@@ -88,13 +84,14 @@ smoothing_fields <- function(fit, parameters) {
 
 is_positive <- function(x) nrow(x) == 0 || all(eigen(x, TRUE, only.values = TRUE)$values > 0)
 
-row_fields <- function(rows, response) {
+row_fields <- function(fit, response) {
+  rows <- fit$rows
   n <- length(response$y)
   list(
     y = response$y, prior.weights = response$weights %||% .Call(C_constant_column, 1, n),
     offset = response$offset %||% .Call(C_constant_column, 0, n), weights = rows$weights,
     linear.predictors = rows$eta, fitted.values = rows$means, residuals = rows$residuals,
-    deviance = rows$deviance, null.deviance = rows$null_deviance
+    deviance = rows$deviance, null.deviance = fit$null_deviance - rows$saturated
   )
 }
 

@@ -30,5 +30,16 @@ whiten <- function(x, rho, starts) {
   whitened
 }
 
+# Adds the `whitened` residuals, their sum of squares and the number of rows that are `followers`
+# of another. A `lead` does not count.
+with_serial_fields <- function(rows, starts, rho, lead = 0) {
+  rows$followers <- if (rho == 0) 0 else as.double(sum(!starts[-1]))
+  if (rho != 0) {
+    rows$whitened <- replace(whiten(rows$residuals, rho, starts), seq_len(lead), 0)
+    rows$squares <- sum(rows$whitened^2)
+  }
+  rows
+}
+
 # The log determinant of whitening `count` rows that have a predecessor.
 whitening_log_det <- function(rho, count) -count * log1p(-rho^2) / 2

@@ -13,8 +13,11 @@ check_columns <- function(columns, subject) {
 }
 
 set_up_model <- function(rows, settings) {
-  sample <- subsample(rows, sample_size(rows, settings))
-  parametric <- parametric_part(rows$pterms, sample, settings)
+  sample <- rows[["sample"]] %||% subsample(rows, sample_size(rows, settings))
+  parametric <- parametric_part(rows$pterms, sample, settings$drop_intercept, names(settings$para_pen))
+  parametric$penalised <- unname(
+    parametric_penalties(settings$para_pen, attr(rows$pterms, "term.labels"), parametric$assign)
+  )
   groups <- construct_all(rows, sample, settings)
   smooths <- constrain_nested(unlist(groups, recursive = FALSE), parametric$matrix)
 
@@ -39,7 +42,7 @@ set_up_model <- function(rows, settings) {
   terms <- c(parametric$terms, lapply(groups, smooth_term, sample, rows$frame))
   check_columns(sum(vapply(terms, term_columns, 0)), "The model")
   list(
-    parametric = parametric, terms = terms, count = count, grid = settings$grid,
+    parametric = parametric, terms = terms, count = count, grid = settings$grid, sample = sample,
     smooths = lapply(
       smooths, function(smooth) without_own_bases(replace(smooth, c("X", "Xp"), NULL))
     ),
@@ -62,7 +65,7 @@ sample_size <- function(rows, settings) {
 # The smooths of each term of the formula.
 construct_all <- function(rows, sample, settings) {
   specs <- rows$split$smooth.spec
-  partial <- nrow(sample) < nrow(rows$frame)
+  partial <- nrow(sample) < (rows$shards$count %||% nrow(rows$frame))
   if (partial && settings$estimator == "gam") {
     return(
       lapply(link_bases(specs, rows$frame), construct_on_all_rows, sample, rows$frame, settings)

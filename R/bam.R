@@ -2,7 +2,8 @@
 #'
 #' Takes the arguments of [mgcv::bam()] and gives its exact fit. The model matrix is never formed:
 #' each row is held as a few cells and spline weights, and every step that grows with the number of
-#' rows runs on the current [back end][d_backend].
+#' rows runs on the current [back end][d_backend]. Rows that do not fit in its memory, or under
+#' [d_memory_limit()], are streamed from the host.
 #'
 #' @section What is supported:
 #' * Families: all those of [glm()], and mgcv's `negbin()`, `Tweedie()`, `nb()`, `tw()`, `betar()`,
@@ -39,6 +40,7 @@
 #' @param formula A formula with a response; see [mgcv::formula.gam].
 #' @param family A [family] object, a function that returns one, or its name.
 #' @param data A data frame, list or environment. Other variables are looked up from `formula`.
+#'   `d_bam()` also takes the result of [d_shards()].
 #' @param weights,offset Numeric vectors, found like the variables: prior weights, and an offset
 #'   that predictions for new data leave out.
 #' @param subset A logical or index vector of the rows to use, found like the variables.
@@ -73,7 +75,10 @@
 #' @param rho A number between -1 and 1: the correlation of the working residuals of adjacent rows.
 #' @param AR.start A logical vector, found like the variables: `TRUE` where a series starts.
 #' @param coef A numeric vector of coefficients to start from.
-#' @param cluster,nei Not supported: any value but the default is an error.
+#' @param cluster A cluster of the parallel package, whose workers have gpublas installed. Each gets
+#'   its share of the rows once, and holds them on its own back end. Those on one host take
+#'   different GPUs and divide its cores.
+#' @param nei Not supported: any value but the default is an error.
 #' @param ... Must be empty.
 #' @return A [mgcv::gamObject] of class `c("d_bam", "bam", "gam", "glm", "lm")`, on which mgcv's
 #'   `summary()`, `plot()`, `predict()`, `anova()` and `AIC()` work. It holds only R data. Its field
@@ -97,10 +102,11 @@ d_bam <- function(formula, family = stats::gaussian(), data = list(), weights = 
                   drop.intercept = NULL, in.out = NULL, nei = NULL, ...) {
   # nolint end
   call <- match.call()
-  refuse_unsupported(call, environment(), "bam", c("cluster", "nei"))
+  refuse_unsupported(call, environment(), "bam", "nei")
   settings <- c(shared_settings(environment()), list(
     estimator = "bam", method = check_method(method, names(criteria)), rho = check_rho(rho),
-    chunk_size = check_count(chunk.size, min = 1), grid = check_discrete(discrete), coef = coef
+    chunk_size = check_count(chunk.size, min = 1), grid = check_discrete(discrete), coef = coef,
+    cluster = if (!is.null(cluster)) check_cluster(cluster)
   ))
   if (method == "fREML" && !is.null(min.sp %||% if (is.list(G)) G$min.sp)) {
     warn("As in `bam()`, fREML ignores `min.sp`. Use `method = \"REML\"` to apply it.")

@@ -52,6 +52,16 @@ check_numbers <- function(x, count, name) {
   as.double(x)
 }
 
+# Of a device object or R data. The stored values of a sparse matrix have no `rows`.
+check_all_finite <- function(x, name, rows = TRUE) {
+  finite <- is.finite(x)
+  if (!all(finite)) {
+    row <- if (rows) paste(" in row", format_count((match(FALSE, as.vector(finite)) - 1) %% NROW(x) + 1))
+    abort("argument", paste0("`{name}` has a missing or infinite value", row, "."))
+  }
+  x
+}
+
 # Of a stored format.
 check_version <- function(found, newest, name, kind) {
   if (isTRUE(found > newest)) {

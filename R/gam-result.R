@@ -68,7 +68,7 @@ gam_scale <- function(fit, response, settings) {
 gam_aic <- function(fit, response, settings, scale) {
   gaussian <- response$family$family == "gaussian"
   deviance <- if (gaussian && settings$scale > 0) {
-    scale * sum(response$weights %||% length(response$y))
+    scale * response$total_weight
   } else {
     fit$rows$deviance
   }

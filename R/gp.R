@@ -60,20 +60,9 @@ gp_version <- 1
 is_gp <- function(x) !is.null(attr(x, "state")) && inherits(x, "d_gp")
 
 # `x` if all its values are finite.
-check_complete <- function(x, name) {
-  wrong <- !is.finite(x)
-  if (any(wrong)) {
-    abort(
-      "argument", "`{name}` has a missing or infinite value in row",
-      "{format_count((which(as.vector(wrong))[1] - 1) %% NROW(x) + 1)}."
-    )
-  }
-  x
-}
-
 coordinate_parts <- function(coords, newcoords, exact, longlat) {
   own <- function(x, name) {
-    d_clone(check_complete(place_sites(x, exact, longlat, name), name), "double")
+    d_clone(check_all_finite(place_sites(x, exact, longlat, name), name), "double")
   }
   coords <- own(coords, "coords")
   newcoords <- own(newcoords %||% matrix(0, 0, ncol(coords)), "newcoords")
@@ -91,7 +80,7 @@ blocks_of <- function(distances) {
 distance_parts <- function(blocks, exact, type) {
   names <- if (length(blocks) == 1) "distances" else sprintf("distances[[%d]]", seq_along(blocks))
   blocks <- Map(blocks, names, f = function(x, name) {
-    x <- check_complete(as_column(place_distances(x, exact, name), name), name)
+    x <- check_all_finite(as_column(place_distances(x, exact, name), name), name)
     if (any(x < 0)) {
       abort("argument", "`{name}` must not be negative.")
     }

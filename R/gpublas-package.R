@@ -11,7 +11,7 @@
 #'   [summaries][device-summaries], [indexing][device-indexing] and
 #'   [factorisations][device-factorisations]; and [batches][device-batches].
 #' * [d_setSparse()], [d_csrmv()], [d_cg()] and [R's functions][sparse-functions]: sparse matrices.
-#' * [d_bam()] and [d_gam()]: generalized additive models.
+#' * [d_bam()], [d_gam()] and [d_shards()]: generalized additive models.
 #' * [d_gp()], [d_covariance()] and [d_krige()]: kriging and conditional simulation.
 #' * [d_map()] and [d_kernel()]: your own kernels, in R or in CUDA C++.
 #'
@@ -22,7 +22,7 @@
 #' | --- | --- |
 #' | `gpublas_error_argument` | An argument has the wrong type, shape or value |
 #' | `gpublas_error_memory` | An allocation does not fit |
-#' | `gpublas_error_device` | The GPU is missing or has failed |
+#' | `gpublas_error_device` | The GPU, or a cluster's worker, is missing or has failed |
 #' | `gpublas_error_numeric` | A computation has no finite answer |
 #' | `gpublas_error_unsupported` | The request is valid, but gpublas cannot do it |
 #'
@@ -45,5 +45,7 @@ process <- new.env()
     .Call(C_backend_setting, match_choice(name, backend_names, "GPUBLAS_BACKEND"))
   }
 }
+
+package_version_string <- function() getNamespaceVersion("gpublas")[[1]]
 
 `%||%` <- function(x, y) if (is.null(x)) y else x

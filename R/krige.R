@@ -78,7 +78,7 @@ site_values <- function(x, count, name, sites = "observed") {
   if (length(dim(x)) > 2 || NROW(x) != count || NCOL(x) == 0) {
     abort_expecting(name, sprintf("a value or row for each of %d %s sites", count, sites), x)
   }
-  check_complete(matrix(as.double(x), count, NCOL(x), dimnames = list(NULL, colnames(x))), name)
+  check_all_finite(matrix(as.double(x), count, NCOL(x), dimnames = list(NULL, colnames(x))), name)
 }
 
 # What the core's gp::Data holds.

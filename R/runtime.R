@@ -105,7 +105,7 @@ d_sync <- function() invisible(.Call(C_synchronize))
 #' @export
 d_info <- function() {
   found <- .Call(C_info)
-  versions <- c(gpublas = getNamespaceVersion("gpublas")[[1]], R = format(getRversion()))
+  versions <- c(gpublas = package_version_string(), R = format(getRversion()))
   structure(
     list(
       backend = found$backend, reason = found$reason, build = found$build,

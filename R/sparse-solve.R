@@ -49,7 +49,7 @@ iterate <- function(method, a, b, tol, maxit, x0, precondition) {
   if (method != "lsqr") {
     check_square(a)
   }
-  check_all_finite(a@parts$values, "a")
+  check_all_finite(a@parts$values, "a", rows = FALSE)
   zeros <- zeros_beside(a, shape[2])
   as_doubles_of <- function(given, size, name) {
     given <- check_all_finite(beside(given, zeros, name), name)
@@ -72,13 +72,6 @@ iterate <- function(method, a, b, tol, maxit, x0, precondition) {
   }
   x <- shaped(d_clone(x, real_type(a@parts$values)), shape[2], list(colnames(a)))
   c(list(x = x), outcome[c("iterations", "residual", "converged")])
-}
-
-check_all_finite <- function(x, name) {
-  if (!all(is.finite(x))) {
-    abort("argument", "`{name}` must have no infinite or missing values.")
-  }
-  x
 }
 
 jacobi_scales <- function(a, method) {
@@ -141,7 +134,7 @@ setMethod("forwardsolve", c("d_sparse", "d_array"), sparse_forwardsolve)
 square_on_host <- function(x, name) {
   x <- as_sparse_matrix(x, name)
   check_square(x, name)
-  check_all_finite(x@parts$values, name)
+  check_all_finite(x@parts$values, name, rows = FALSE)
   Reduce(methods::as, c("dMatrix", "CsparseMatrix"), d_getSparse(x))
 }
 

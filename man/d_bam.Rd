@@ -45,7 +45,8 @@ d_bam(
 
 \item{family}{A \link{family} object, a function that returns one, or its name.}
 
-\item{data}{A data frame, list or environment. Other variables are looked up from \code{formula}.}
+\item{data}{A data frame, list or environment. Other variables are looked up from \code{formula}.
+\code{d_bam()} also takes the result of \code{\link[=d_shards]{d_shards()}}.}
 
 \item{weights, offset}{Numeric vectors, found like the variables: prior weights, and an offset
 that predictions for new data leave out.}
@@ -86,7 +87,9 @@ to its \code{sp}. As in \code{bam()}, \code{"fREML"} ignores it with a warning.}
 of 100 by 100 points, or 25 on each of more axes; or that number of points. A basis with no
 more distinct points than its grid, and every other term, stays exact.}
 
-\item{cluster, nei}{Not supported: any value but the default is an error.}
+\item{cluster}{A cluster of the parallel package, whose workers have gpublas installed. Each gets
+its share of the rows once, and holds them on its own back end. Those on one host take
+different GPUs and divide its cores.}
 
 \item{nthreads}{A whole number of CPU threads; see \code{\link[=d_threads]{d_threads()}}.}
 
@@ -107,6 +110,8 @@ more distinct points than its grid, and every other term, stays exact.}
 \item{in.out}{A list of starting values: \code{sp} for the estimated smoothing parameters, and
 \code{scale}.}
 
+\item{nei}{Not supported: any value but the default is an error.}
+
 \item{...}{Must be empty.}
 }
 \value{
@@ -117,7 +122,8 @@ A \link[mgcv:gamObject]{mgcv::gamObject} of class \code{c("d_bam", "bam", "gam",
 \description{
 Takes the arguments of \code{\link[mgcv:bam]{mgcv::bam()}} and gives its exact fit. The model matrix is never formed:
 each row is held as a few cells and spline weights, and every step that grows with the number of
-rows runs on the current \link[=d_backend]{back end}.
+rows runs on the current \link[=d_backend]{back end}. Rows that do not fit in its memory, or under
+\code{\link[=d_memory_limit]{d_memory_limit()}}, are streamed from the host.
 }
 \section{What is supported}{
 

@@ -40,7 +40,8 @@ d_gam(
 
 \item{family}{A \link{family} object, a function that returns one, or its name.}
 
-\item{data}{A data frame, list or environment. Other variables are looked up from \code{formula}.}
+\item{data}{A data frame, list or environment. Other variables are looked up from \code{formula}.
+\code{d_bam()} also takes the result of \code{\link[=d_shards]{d_shards()}}.}
 
 \item{weights, offset}{Numeric vectors, found like the variables: prior weights, and an offset
 that predictions for new data leave out.}

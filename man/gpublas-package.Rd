@@ -19,7 +19,7 @@ mgcv. Without a GPU the same code runs on a threaded CPU back end.
 \link[=device-summaries]{summaries}, \link[=device-indexing]{indexing} and
 \link[=device-factorisations]{factorisations}; and \link[=device-batches]{batches}.
 \item \code{\link[=d_setSparse]{d_setSparse()}}, \code{\link[=d_csrmv]{d_csrmv()}}, \code{\link[=d_cg]{d_cg()}} and \link[=sparse-functions]{R's functions}: sparse matrices.
-\item \code{\link[=d_bam]{d_bam()}} and \code{\link[=d_gam]{d_gam()}}: generalized additive models.
+\item \code{\link[=d_bam]{d_bam()}}, \code{\link[=d_gam]{d_gam()}} and \code{\link[=d_shards]{d_shards()}}: generalized additive models.
 \item \code{\link[=d_gp]{d_gp()}}, \code{\link[=d_covariance]{d_covariance()}} and \code{\link[=d_krige]{d_krige()}}: kriging and conditional simulation.
 \item \code{\link[=d_map]{d_map()}} and \code{\link[=d_kernel]{d_kernel()}}: your own kernels, in R or in CUDA C++.
 }
@@ -30,7 +30,7 @@ Every error has the class \code{gpublas_error} and one of these:\tabular{ll}{
    Class \tab Cause \cr
    \code{gpublas_error_argument} \tab An argument has the wrong type, shape or value \cr
    \code{gpublas_error_memory} \tab An allocation does not fit \cr
-   \code{gpublas_error_device} \tab The GPU is missing or has failed \cr
+   \code{gpublas_error_device} \tab The GPU, or a cluster's worker, is missing or has failed \cr
    \code{gpublas_error_numeric} \tab A computation has no finite answer \cr
    \code{gpublas_error_unsupported} \tab The request is valid, but gpublas cannot do it \cr
 }

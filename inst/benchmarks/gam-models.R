@@ -73,15 +73,23 @@ gam_models <- list(
 
 gam_model <- function(name, n) withr::with_seed(1, gam_models[[name]](n))
 
+one_thread_workers <- function(count) {
+  withr::with_envvar(
+    c(OMP_NUM_THREADS = 1, OPENBLAS_NUM_THREADS = 1), parallel::makePSOCKcluster(count)
+  )
+}
+
 # A function that runs one job on a model and returns a number to compare. `fitters` are those of
-# gpublas or of mgcv.
+# gpublas or of mgcv. For a cluster, `threads` counts its workers, which last as long as the function.
 gam_job <- function(job, model, fitters, threads) {
   bam <- function(discrete) {
     fitters$bam(model$formula, model$family, model$data, discrete = discrete, nthreads = threads)
   }
   fit <- if (job == "predict") bam(TRUE)
+  workers <- if (job == "cluster") one_thread_workers(threads)
   switch(job,
     discrete = function() bam(TRUE)$deviance,
+    cluster = function() fitters$bam(model$formula, model$family, model$data, cluster = workers)$deviance,
     exact = function() bam(FALSE)$deviance,
     predict = function() {
       sum(stats::predict(fit, model$data, se.fit = TRUE, n.threads = threads)$se.fit)

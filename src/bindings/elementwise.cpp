@@ -1,5 +1,6 @@
 // R's element-wise functions, with its rules for types, recycling and names.
 #include "bindings/functions.h"
+#include "bindings/host_data.h"
 #include "bindings/object.h"
 #include "bindings/routine.h"
 #include "core/error.h"
@@ -104,9 +105,8 @@ const Argument& leading(const Argument& x, const Argument& y) {
 
 // Uploads whatever cannot go to the kernel as it is.
 Rcpp::RObject as_argument(SEXP x, SEXP other) {
-  const bool numbers = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
-  const bool bare = numbers && XLENGTH(x) == 1 && Rf_isObject(x) == FALSE &&
-                    Rf_isArray(x) == FALSE && Rf_getAttrib(x, R_NamesSymbol) == R_NilValue;
+  const bool bare =
+      is_bare_number(x) && Rf_isArray(x) == FALSE && Rf_getAttrib(x, R_NamesSymbol) == R_NilValue;
   return bare || is_handle(x) ? Rcpp::RObject(x)
                               : beside(x, device_object(other), "operand").handle;
 }

@@ -1,5 +1,6 @@
 // Runs a program of R/translate.R on its operands, with R's rules for types.
 #include "bindings/functions.h"
+#include "bindings/host_data.h"
 #include "bindings/object.h"
 #include "bindings/routine.h"
 #include "core/compiler.h"
@@ -21,11 +22,6 @@ enum class Field { steps, inputs, details, operands, called, functions, scope };
 
 SEXP field_of(SEXP program, Field field) { return VECTOR_ELT(program, static_cast<int>(field)); }
 
-bool is_bare_number(SEXP x) {
-  const bool numeric = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
-  return numeric && XLENGTH(x) == 1 && Rf_isObject(x) == FALSE;
-}
-
 bool calls_same_functions(SEXP program, SEXP scope) {
   SEXP called = field_of(program, Field::called);
   bool same = true;
@@ -44,12 +40,6 @@ Rcpp::RObject captured(SEXP name, SEXP scope) {
   SEXP x = R_tryEvalSilent(Rf_installTrChar(name), scope, &failed);
   if (failed == 0 && is_bare_number(x)) return x;
   return call_r("captured_number", Rcpp::String(name), scope);
-}
-
-DataType type_of(SEXP x) {
-  return TYPEOF(x) == REALSXP  ? kDouble
-         : TYPEOF(x) == INTSXP ? DataType::integer
-                               : DataType::logical;
 }
 
 class FusedCall {
@@ -87,7 +77,7 @@ class FusedCall {
   void add_operand(SEXP x, const char* label) {
     if (is_bare_number(x)) {
       job.operands.push_back({{}, Rf_asReal(x)});
-      operand_types_.push_back(type_of(x));
+      operand_types_.push_back(type_of(x, kDouble));
       return;
     }
     const Object object =
@@ -132,7 +122,7 @@ class FusedCall {
       type = operand_types_.at(k);
       job.steps.push_back({Kind::operand, k, {}, 0});
     } else if (function == "constant") {
-      type = type_of(detail);
+      type = type_of(detail, kDouble);
       job.steps.push_back({Kind::constant, 0, {}, Rf_asReal(detail)});
     } else if (function == "ifelse") {
       type = wider(types[1], types[2]);

@@ -1,10 +1,9 @@
 // Fitting a GAM, and predicting from it.
 #include "bindings/gam_family.h"
-#include "bindings/gam_model.h"
+#include "bindings/gam_rows.h"
 #include "bindings/host_data.h"
 #include "gam/fit.h"
 #include "gam/predict.h"
-#include "gam/resident_rows.h"
 
 namespace gpublas::bindings {
 namespace {
@@ -23,20 +22,19 @@ gam::CriterionSpec read_criterion(const List& criterion) {
           criterion["gamma"]};
 }
 
-gam::FitControl read_control(const List& control) {
+gam::FitControl read_control(const List& control, gam::CurvedRows* outer) {
   const Rcpp::Function start = control["starting_parameters"];
   const Rcpp::Function report = control["report"];
   return {control["linear"],
           control["correlated"],
-          control["outer"],
-
           control["epsilon"],
           control["maxit"],
           control["starting_scale"],
           as<Doubles>(control["start"]),
           as<Doubles>(control["fallback"]),
           [start](const Doubles& diagonal) { return as<Doubles>(start(diagonal)); },
-          [report](int iteration, double deviance) { report(iteration, deviance); }};
+          [report](int iteration, double deviance) { report(iteration, deviance); },
+          outer};
 }
 
 List write_search(const gam::Optimum& best) {
@@ -56,65 +54,55 @@ List write_posterior(const gam::Posterior& posterior) {
                       Named("sensitivity") = write_host_matrix(posterior.sensitivity));
 }
 
-List describe_rows(gam::ResidentRows& rows, Index count, const Doubles& coefficients, double scale,
-                   SEXP null_level) {
-  Rcpp::NumericVector eta = fresh_doubles(count);
-  Rcpp::NumericVector means = fresh_doubles(count);
-  Rcpp::NumericVector residuals = fresh_doubles(count);
-  Rcpp::NumericVector weights = fresh_doubles(count);
-  const auto [deviance, likelihood] = rows.describe(
-      coefficients, scale, {eta.begin(), means.begin(), residuals.begin(), weights.begin()});
-  const double null_deviance = rows.null_deviance(
-      null_level == R_NilValue ? std::nullopt : std::optional(as<double>(null_level)));
-  return List::create(Named("eta") = eta, Named("means") = means, Named("residuals") = residuals,
-                      Named("weights") = weights,
-                      Named("deviance") = deviance - likelihood.saturated_deviance,
-                      Named("log_likelihood") = likelihood.log_likelihood,
-                      Named("null_deviance") = null_deviance - likelihood.saturated_deviance);
+// R/bam-engine.R builds `problem`. `local` holds the rows, unless workers do.
+List fit_rows(const List& problem, Backend& backend, gam::RowSource& rows, gam::Family& family,
+              OpenRows* local) {
+  const bool outer = local != nullptr && as<bool>(problem["outer"]);
+  const gam::Penalty penalty(backend, as<int>(problem["coefficients"]),
+                             read_penalty_blocks(problem["penalty"]));
+  const gam::Fit fit = gam::fit(rows, family, penalty, read_criterion(problem["criterion"]),
+                                read_control(problem["control"], outer ? &local->rows : nullptr));
+  const double scale =
+      as<bool>(problem["searched_scale"]) ? fit.optimum.scale : fit.posterior.scale;
+  SEXP level = field(problem, "null_level");
+  return List::create(
+      Named("coefficients") = fit.coefficients, Named("search") = write_search(fit.optimum),
+      Named("posterior") = write_posterior(fit.posterior), Named("theta") = family.parameters(),
+      Named("scale") = scale,
+      Named("rows") = local != nullptr ? local->describe(fit.coefficients, scale) : List(),
+      Named("influence") =
+          outer ? local->influence(fit.coefficients, fit.posterior.bayesian.view()) : List(),
+      Named("null_deviance") = gam::null_deviance(
+          rows, level == R_NilValue ? std::nullopt : std::optional(as<double>(level))),
+      Named("rank") = static_cast<int>(fit.rank), Named("iterations") = fit.iterations,
+      Named("converged") = fit.converged);
 }
 
-List influence_of(gam::ResidentRows& rows, Index count, const gam::Fit& fit) {
-  Rcpp::NumericVector residuals = fresh_doubles(count);
-  Rcpp::NumericVector variances = fresh_doubles(count);
-  const Doubles sums = rows.influence(fit.coefficients, fit.posterior.bayesian.view(),
-                                      variances.begin(), residuals.begin());
-  return List::create(Named("variances") = variances, Named("residuals") = residuals,
-                      Named("column_sums") = sums);
-}
-
-// R/bam-engine.R builds `problem`.
 SEXP fit_gam(SEXP problem_list) {
+  const List problem(problem_list);
+  OpenRows local(problem, as<int>(problem["squares"]));
+  return fit_rows(problem, local.backend, local.rows, *local.family, &local);
+}
+GPUBLAS_ENTRY(fit_gam);
+
+// `ask` is as in bindings/gam_rows.h.
+SEXP fit_gam_remotely(SEXP problem_list, SEXP ask) {
   const List problem(problem_list);
   Backend& backend = read_backend(problem["on_cpu"]);
   const Memory::Job job(backend.memory());
-  const gam::DesignSpec design = read_design(problem["design"]);
-  const List response = problem["response"];
-  const auto column = [&](const char* name) { return doubles(field(response, name), design.rows); };
   const std::unique_ptr<gam::Family> family = read_family(problem["family"], backend);
-  gam::ResidentRows rows(backend, design,
-                         {column("y"),
-                          column("weights"),
-                          column("offset"),
-                          {response["rho"], flags(field(response, "starts"), design.rows)}},
-                         *family);
-  const gam::Penalty penalty(backend, design.coefficients, read_penalty_blocks(problem["penalty"]));
-
-  const gam::Fit fit = gam::fit(rows, *family, penalty, read_criterion(problem["criterion"]),
-                                read_control(problem["control"]));
-  const double scale =
-      as<bool>(problem["searched_scale"]) ? fit.optimum.scale : fit.posterior.scale;
-  return List::create(
-      Named("coefficients") = fit.coefficients, Named("search") = write_search(fit.optimum),
-      Named("posterior") = write_posterior(fit.posterior), Named("theta") = family->parameters(),
-      Named("scale") = scale,
-      Named("rows") =
-          describe_rows(rows, design.rows, fit.coefficients, scale, field(response, "null_level")),
-      Named("influence") =
-          as<bool>(problem["influence"]) ? influence_of(rows, design.rows, fit) : List(),
-      Named("rank") = static_cast<int>(fit.rank), Named("iterations") = fit.iterations,
-      Named("converged") = fit.converged, Named("backend") = backend.is_host() ? "cpu" : "cuda");
+  return fit_rows(problem, backend, *remote_rows(ask, backend, *family), *family, nullptr);
 }
-GPUBLAS_ENTRY(fit_gam);
+GPUBLAS_ENTRY(fit_gam_remotely);
+
+// Refuses a problem whose matrices alone do not fit.
+SEXP check_room(SEXP problem_list) {
+  const List problem(problem_list);
+  gam::room_beside(read_backend(problem["on_cpu"]), {as<int>(problem["squares"]) + 1},
+                   as<int>(problem["coefficients"]), 0);
+  return R_NilValue;
+}
+GPUBLAS_ENTRY(check_room);
 
 // X b, and the standard errors if `covariance` is not NULL.
 SEXP predict_design(SEXP design_list, SEXP coefficients, SEXP covariance, SEXP on_cpu) {

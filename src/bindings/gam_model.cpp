@@ -98,7 +98,8 @@ gam::DesignSpec read_design(const Rcpp::List& design) {
         read_each(term["blocks"], read_map_block)};
   };
   return {rows, size_field(design, "coefficients"), read_each(design["terms"], read_term),
-          read_host_matrix(field(design, "orthogonaliser"))};
+          read_host_matrix(field(design, "orthogonaliser")),
+          field(design, "lead") == R_NilValue ? 0 : size_field(design, "lead")};
 }
 
 std::vector<gam::PenaltyBlock> read_penalty_blocks(const Rcpp::List& blocks) {

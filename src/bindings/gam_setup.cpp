@@ -29,11 +29,8 @@ SEXP thin_plate_modes(SEXP spline, SEXP count, SEXP on_cpu) {
 }
 GPUBLAS_ENTRY(thin_plate_modes);
 
-// Of the design's first term.
 SEXP basis_totals(SEXP design_list, SEXP on_cpu) {
-  const gam::DesignSpec design = read_design(design_list);
-  const gam::BasisTotals totals =
-      gam::basis_totals(read_backend(on_cpu), design.terms.front().margins, design.rows);
+  const gam::BasisTotals totals = gam::basis_totals(read_backend(on_cpu), read_design(design_list));
   return Rcpp::List::create(Named("sums") = totals.sums, Named("squares") = totals.squares,
                             Named("norm") = totals.norm);
 }

@@ -12,6 +12,17 @@ SEXP plain_data(SEXP x, const char* name) {
   return call_r("as_plain_data", Rcpp::List::create(x), name);  // in a list, a call is not run
 }
 
+bool is_bare_number(SEXP x) {
+  const bool numeric = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
+  return numeric && XLENGTH(x) == 1 && Rf_isObject(x) == FALSE;
+}
+
+DataType type_of(SEXP x, DataType precision) {
+  return TYPEOF(x) == REALSXP  ? precision
+         : TYPEOF(x) == INTSXP ? DataType::integer
+                               : DataType::logical;
+}
+
 Array upload(SEXP x, Backend& backend, DataType type) {
   SEXP dim = Rf_getAttrib(x, R_DimSymbol);
   const int rank = std::max(Rf_length(dim), 1);

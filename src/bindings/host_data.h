@@ -9,6 +9,11 @@ namespace gpublas::bindings {
 // A double, integer or logical R vector with its dimensions. R converts whatever else it can.
 SEXP plain_data(SEXP x, const char* name);
 
+// Whether `x` is one double, integer or logical, without a class.
+bool is_bare_number(SEXP x);
+// The type in which a back end holds plain data, given that of its doubles.
+DataType type_of(SEXP x, DataType precision);
+
 // `x` is plain data.
 Array upload(SEXP x, Backend& backend, DataType type);
 

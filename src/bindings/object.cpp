@@ -10,10 +10,7 @@ namespace {
 
 Object uploaded(SEXP x, Backend& backend, DataType precision, const char* name) {
   const Rcpp::Shield<SEXP> data(x == R_NilValue ? Rf_allocVector(LGLSXP, 0) : plain_data(x, name));
-  const DataType type = TYPEOF(data) == REALSXP  ? precision
-                        : TYPEOF(data) == INTSXP ? DataType::integer
-                                                 : DataType::logical;
-  return Object(upload_object(data, backend, type, 0));
+  return Object(upload_object(data, backend, type_of(data, precision), 0));
 }
 
 }  // namespace

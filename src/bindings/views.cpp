@@ -19,8 +19,7 @@ std::vector<std::byte> bytes_of(const T& value) {
 
 std::vector<std::byte> scalar(SEXP x, Element element, const char* name) {
   if (element == Element::boolean) return bytes_of(read_argument<bool>(x, name));
-  const bool numeric = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
-  if (!numeric || XLENGTH(x) != 1 || Rf_isObject(x) == TRUE) fail_expecting(name, "a number", x);
+  if (!is_bare_number(x)) fail_expecting(name, "a number", x);
   const double value = Rf_asReal(x);
   if (element == Element::float64) return bytes_of(value);
   if (element == Element::float32) return bytes_of(kernels::convert<float>(value));

@@ -4,9 +4,6 @@
 #include "core/error.h"
 
 namespace gpublas::blas {
-namespace {
-
-constexpr const char* kToMatch = "to match `a`";
 
 struct AnyStructured {
   Array array;
@@ -19,6 +16,10 @@ struct AnyStructured {
             shape.packing,        shape.below, shape.above, shape.uplo};
   }
 };
+
+namespace {
+
+constexpr const char* kToMatch = "to match `a`";
 
 AnyStructured band(In a, Index rows, Index below, Index above, Uplo uplo) {
   const Array array = a.matrix().array;

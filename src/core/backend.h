@@ -66,6 +66,13 @@ class Backend {
   virtual void download(const void* data, void* host, Index bytes) = 0;
   virtual void synchronize() = 0;
 
+  // Work that streams through two sets of buffers is done in stages. An upload ahead runs beside
+  // the work of this stage and the last one, so none of that work may use `data`.
+  virtual void next_stage() {}
+  virtual void upload_ahead(const void* host, void* data, Index bytes) {
+    upload(host, data, bytes);
+  }
+
   // Calls kernel(i, j) for all i < rows and j < cols. Neighbours in i run together.
   virtual void for_each(Index rows, Index cols, const MapKernel& kernel) = 0;
   // Gives each (i, j) to a team; see kernels/team.h.
@@ -86,8 +93,10 @@ class Backend {
   virtual SparseLibrary& sparse() = 0;
   virtual Compiler& compiler() = 0;
 
+  // It may keep `cache_bytes` of what it learns about the rows.
   virtual std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
-                                                      const std::vector<TermPair>& pairs) = 0;
+                                                      const std::vector<TermPair>& pairs,
+                                                      Index cache_bytes) = 0;
 
  private:
   virtual Blas<double>& blas_double() = 0;

@@ -46,6 +46,14 @@ class Buffer {
   std::unique_ptr<T, Release> data_{nullptr, Release{nullptr, 0}};
 };
 
+// Host values where a back end can read them: as they lie, or else uploaded to `copy`.
+template <typename T>
+const T* visible(Backend& backend, const T* host, Index size, Buffer<T>& copy) {
+  if (backend.is_host()) return host;
+  copy = {backend, host, size};
+  return copy.data();
+}
+
 // A column-major matrix in host memory, for small algebra. It starts as zeros.
 struct HostMatrix {
   Index rows = 0;

@@ -25,6 +25,12 @@ void Memory::set_limit(Index bytes) {
   if (allocator_.reserved() > bytes) allocator_.trim();
 }
 
+Index Memory::room(Index wanted) {
+  const Index most = std::min(ceiling(), allocator_.attainable());
+  if (most - used_ < wanted && used_ > 0) collect(Collection::full);
+  return std::max<Index>(most - used_, 0);
+}
+
 void Memory::collect(Collection depth) {
   run_collector(depth);
   live_after_minor_ = used_;

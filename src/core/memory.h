@@ -21,6 +21,8 @@ class Allocator {
   // Whether what is released will soon be wanted again.
   virtual void expect_reuse(bool /*expected*/) noexcept {}
   virtual Index capacity() const = 0;
+  // The capacity, less what other programs hold now.
+  virtual Index attainable() { return capacity(); }
   // How much may be allocated between collections, so that they cost little beside the work.
   virtual Index allowance() const = 0;
 };
@@ -57,6 +59,8 @@ class Memory {
   Index limit() const { return limit_; }
   Index ceiling() const;
   void set_limit(Index bytes);
+  // How much more can be allocated. R's garbage is collected first if that is less than `wanted`.
+  Index room(Index wanted);
 
  private:
   void count_jobs(int change) noexcept { allocator_.expect_reuse((jobs_ += change) > 0); }

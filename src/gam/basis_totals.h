@@ -13,7 +13,7 @@ struct BasisTotals {
   double norm = 0;              // the greatest sum of sizes in a row
 };
 
-// The margins are all dense.
-BasisTotals basis_totals(Backend& backend, const std::vector<MarginSpec>& margins, Index rows);
+// Of a design whose one term is dense.
+BasisTotals basis_totals(Backend& backend, const DesignSpec& spec);
 
 }  // namespace gpublas::gam

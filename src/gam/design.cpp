@@ -4,15 +4,50 @@
 #include <utility>
 
 #include "blas/products.h"
+#include "core/error.h"
 #include "dense/copy.h"
 #include "kernels/catalogue.h"
 
 namespace gpublas::gam {
 
-Design::Design(Backend& backend, RowData& data, const DesignSpec& spec)
-    : backend_(backend), map_(backend, 0, 0), orthogonaliser_(backend, spec.orthogonaliser) {
-  arrange(data, spec);
-  allocate_tiles(spec.rows);
+namespace {
+
+// The vectors that a pass keeps for each row of a block, and the keys that sort it.
+constexpr Index kWorkBytesOfRow = 64;
+// A block's tiles take one part in this many of the memory. Its whitened copies, partial sums and
+// the caches take others.
+constexpr Index kParts = 8;
+constexpr Index kFewestBlockRows = 32;
+
+}  // namespace
+
+Index room_beside(Backend& backend, const Demand& demand, Index coefficients, Index columns,
+                  Index least, Index wanted) {
+  const auto square = [](Index side) { return (side + 1) * (side + 1) * kBytes<double>; };
+  const Index squares =
+      demand.coefficient_squares * square(coefficients) + demand.column_squares * square(columns);
+  Memory& memory = backend.memory();
+  const Index room = memory.room(squares + std::max(least, wanted));
+  if (room >= squares + least) return room - squares;
+  fail(Fault::memory, "A model of ", coefficients, " coefficients needs about ",
+       format_bytes(static_cast<double>(squares + least)), " however few its rows, and ",
+       format_bytes(static_cast<double>(room)), " is free on ", backend.place(),
+       memory.limit() == memory.ceiling() ? " under the memory limit." : ".");
+}
+
+Design::Design(Backend& backend, const DesignSpec& spec, const Demand& demand)
+    : backend_(backend),
+      map_(backend, 0, 0),
+      orthogonaliser_(backend, spec.orthogonaliser),
+      data_(backend, spec.rows, spec.rows) {
+  arrange(spec);
+  plan_blocks(spec, demand);
+  for (Group& group : groups_) {
+    group.bases = {backend_, group.layout.bases};
+    group.offsets = {backend_, group.layout.offsets};
+    group.values = {backend_, group.layout.width(), block_rows()};
+    group.cells = {backend_, group.layout.cells() > 1 ? block_rows() : 0};
+  }
 }
 
 std::vector<TermLayout> Design::layouts() const {
@@ -22,12 +57,12 @@ std::vector<TermLayout> Design::layouts() const {
   return layouts;
 }
 
-void Design::arrange(RowData& data, const DesignSpec& spec) {
+void Design::arrange(const DesignSpec& spec) {
   std::vector<Term> terms;
   Index all_columns = 1;
   Index residual_column = 0;
   for (const TermSpec& term : spec.terms) {
-    const TermLayout& layout = terms.emplace_back(backend_, data, spec.rows, term.margins).layout();
+    const TermLayout& layout = terms.emplace_back(backend_, term.margins).layout();
     all_columns += layout.columns;
     if (layout.cells() == 1) residual_column += layout.columns;
   }
@@ -59,20 +94,34 @@ void Design::arrange(RowData& data, const DesignSpec& spec) {
   map_.add_identity(residual_column, spec.coefficients, 1);
 }
 
-void Design::allocate_tiles(Index rows) {
-  Index row_bytes = 0;
+// The rows stay on the back end if they take no more than half of the room.
+void Design::plan_blocks(const DesignSpec& spec, const Demand& demand) {
+  const auto held_bytes = [&](Index rows) {
+    Index bytes = rows * demand.row_bytes;
+    for (const Group& group : groups_) {
+      for (const Term& term : group.terms) bytes += term.bytes(rows);
+    }
+    return bytes;
+  };
+  Index row_bytes = kWorkBytesOfRow;
   for (const Group& group : groups_) row_bytes += (group.layout.width() + 1) * kBytes<double>;
-  const Index count = ceil_div(rows, ceil_div(backend_.work_bytes(), row_bytes));
-  const Index most = ceil_div(rows, count);
-  for (Index first = 0; first < rows; first += most) {
-    blocks_.push_back({length(blocks_), first, std::min(most, rows - first)});
+  const Index streamed_bytes = row_bytes + 3 * held_bytes(1);
+  const Index resident = held_bytes(spec.rows);
+  const Index tile = std::min(backend_.tuning().tile_bytes, spec.rows * row_bytes);
+  Index room =
+      room_beside(backend_, demand, spec.coefficients, map_.rows(),
+                  kParts * kFewestBlockRows * streamed_bytes, 2 * resident + kParts * tile);
+  const bool streamed = resident > room / 2;
+  if (!streamed) room -= resident;
+  cache_bytes_ = room / 4;
+
+  const Index rows = spec.rows - spec.lead;
+  const Index fitting = room / kParts / (streamed ? streamed_bytes : row_bytes);
+  const Index most = ceil_div(rows, ceil_div(rows, std::min(ceil_div(tile, row_bytes), fitting)));
+  for (Index first = spec.lead; first < spec.rows; first += most) {
+    blocks_.push_back({length(blocks_), first, std::min(most, spec.rows - first)});
   }
-  for (Group& group : groups_) {
-    group.bases = {backend_, group.layout.bases};
-    group.offsets = {backend_, group.layout.offsets};
-    group.values = {backend_, group.layout.width(), most};
-    group.cells = {backend_, group.layout.cells() > 1 ? most : 0};
-  }
+  if (streamed) data_ = {backend_, spec.rows, most};
 }
 
 MatrixView<double> Design::tile(const Group& group) const {
@@ -80,13 +129,15 @@ MatrixView<double> Design::tile(const Group& group) const {
 }
 
 void Design::load(const Block& block) {
-  if (block.number == loaded_.number) return;
+  if (block.first == loaded_.first) return;
   loaded_ = block;
-  for (const Group& group : groups_) {
+  data_.hold(block);
+  for (Group& group : groups_) {
     Index first_value = 0;
-    for (const Term& term : group.terms) {
+    for (Term& term : group.terms) {
       const Index width = term.layout().width();
-      term.evaluate(block.first, tile(group).row_range(first_value, width), group.cells.data());
+      term.evaluate(data_, block.first, tile(group).row_range(first_value, width),
+                    group.cells.data());
       first_value += width;
     }
   }
@@ -126,7 +177,7 @@ void Design::add_predictor(const Matrix<double>& column_coefficients, double* et
 void Design::add_variance(const Matrix<double>& column_covariance, double* variances) const {
   const MatrixView<const double> covariance = column_covariance.view();
   // The dense columns can be many, and with each other they take one large product.
-  const MatrixView<const double> dense = rows_of(groups_.front()).values;
+  const MatrixView<const double> dense = dense_values();
   const Matrix<double> half =
       blas::Products<double>{backend_}.times(covariance.block(0, 0, dense.rows, dense.rows), dense);
   backend_.for_each(loaded_.count, 1, kernels::AddColumnProducts{dense, half.view(), variances});
@@ -137,6 +188,11 @@ void Design::add_variance(const Matrix<double>& column_covariance, double* varia
           kernels::AddVariance{rows_of(groups_[s]), rows_of(groups_[t]), covariance, variances});
     }
   }
+}
+
+MatrixView<double> Design::dense_values() const {
+  const MatrixView<double> dense = tile(groups_.front());
+  return dense.row_range(0, dense.rows - 1);
 }
 
 VectorView<double> Design::residuals() const {

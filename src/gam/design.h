@@ -16,22 +16,35 @@ struct DesignSpec {
   // An upper triangular U. The leading dense columns are replaced by their product with the
   // inverse of U, before any sum is taken.
   HostMatrix orthogonaliser;
+  // 1 if the first row is another process's last, and only precedes the second.
+  Index lead = 0;
 };
+
+// The memory that a job needs beside its model matrix.
+struct Demand {
+  Index coefficient_squares = 0;  // matrices of coefficients by coefficients
+  Index column_squares = 0;       // the same for the columns of B
+  Index row_bytes = 0;
+};
+
+// The memory that is left beside those squares and `least` bytes more, or an error if none is.
+// `wanted` is what the job could use.
+Index room_beside(Backend& backend, const Demand& demand, Index coefficients, Index columns,
+                  Index least = 0, Index wanted = 0);
 
 // B has one extra dense column for the working residual, which M maps to a last coefficient. One
 // cross-product then holds X'WX, X'Wr and r'Wr.
 class Design {
  public:
-  struct Block {
-    Index number;
-    Index first;
-    Index count;
-  };
-
-  Design(Backend& backend, RowData& data, const DesignSpec& spec);
+  // `spec` must outlive this object. The rows are streamed if they do not fit.
+  Design(Backend& backend, const DesignSpec& spec, const Demand& demand);
 
   const BlockMap& map() const { return map_; }
-  const std::vector<Block>& blocks() const { return blocks_; }
+  const std::vector<Block>& blocks() const { return blocks_; }  // without any lead
+  Index block_rows() const { return blocks_.front().count; }    // the most
+  RowData& data() { return data_; }
+  // What may be kept about the rows, to speed up later passes.
+  Index cache_bytes() const { return cache_bytes_; }
   // Of the columns of B, with the dense ones first.
   std::vector<TermLayout> layouts() const;
 
@@ -45,6 +58,7 @@ class Design {
   void load(const Block& block);
   void add_predictor(const Matrix<double>& column_coefficients, double* eta) const;
   void add_variance(const Matrix<double>& column_covariance, double* variances) const;
+  MatrixView<double> dense_values() const;  // a column for each row, without the residual
   VectorView<double> residuals() const;
   std::vector<TermTile> tiles() const;
 
@@ -59,8 +73,8 @@ class Design {
     Buffer<int> cells;
   };
 
-  void arrange(RowData& data, const DesignSpec& spec);
-  void allocate_tiles(Index rows);
+  void arrange(const DesignSpec& spec);
+  void plan_blocks(const DesignSpec& spec, const Demand& demand);
   MatrixView<double> tile(const Group& group) const;
   kernels::TermRows rows_of(const Group& group) const;
 
@@ -69,7 +83,9 @@ class Design {
   BlockMap map_;
   Matrix<double> orthogonaliser_;
   std::vector<Block> blocks_;
-  Block loaded_{-1, 0, 0};
+  RowData data_;
+  Index cache_bytes_ = 0;
+  Block loaded_{0, -1, 0};
 };
 
 }  // namespace gpublas::gam

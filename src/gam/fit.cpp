@@ -104,7 +104,8 @@ class Fitter {
     bool settled = false;
     bool converged = false;
     int steps = 0;
-    for (; !converged && (control_.outer || iteration_ < control_.most_iterations); ++iteration_) {
+    for (; !converged && (control_.outer != nullptr || iteration_ < control_.most_iterations);
+         ++iteration_) {
       const WorkingModel model(sums_, penalty_, rotated_);
       const Criterion criterion = criterion_of(model);
       const Search<Trial> search =
@@ -119,7 +120,7 @@ class Fitter {
         estimate_theta();
         take_sums();
       }
-      if (control_.outer && iteration_ == kWarmingIterations) {
+      if (control_.outer != nullptr && iteration_ == kWarmingIterations) {
         return fit_outer(parameters, model.rank());
       }
       const double change =
@@ -231,7 +232,7 @@ class Fitter {
 
   // The covariances and degrees of freedom are those of the expected weights.
   Fit fit_outer(std::vector<double> parameters, Index rank) {
-    OuterCriterion outer(rows_, family_, penalty_, spec_, rotated_, rank,
+    OuterCriterion outer(*control_.outer, family_, penalty_, spec_, rotated_, rank,
                          [this](double deviance) { control_.report(++iteration_, deviance); });
     const std::vector<double> theta = family_.parameters();
     parameters.insert(parameters.end(), theta.begin(), theta.end());
@@ -291,6 +292,20 @@ Fit fit(RowSource& rows, Family& family, const Penalty& penalty, const Criterion
         const FitControl& control) {
   Fitter fitter(rows, family, penalty, spec, control);
   return control.linear ? fitter.fit_linear() : fitter.fit_reweighted();
+}
+
+// Reweighted least squares for one coefficient, from the family's starting means.
+double null_deviance(RowSource& rows, std::optional<double> level) {
+  constexpr int kMostLevelSteps = 50;
+  constexpr double kTolerance = 1e-12;
+  LevelSums sums = rows.at_level(level);
+  if (level) return sums.deviance;
+  for (int step = 1; step < kMostLevelSteps; ++step) {
+    level = level.value_or(0) + sums.score / sums.information;
+    sums = rows.at_level(level);
+    if (!(sums.score * sums.score / sums.information > kTolerance * sums.deviance)) break;
+  }
+  return sums.deviance;
 }
 
 }  // namespace gpublas::gam

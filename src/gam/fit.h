@@ -12,7 +12,6 @@ namespace gpublas::gam {
 struct FitControl {
   bool linear = false;      // the working model is the model itself
   bool correlated = false;  // the working model does not approximate the deviance
-  bool outer = false;       // to go on to the model's own criterion; see gam/outer.h
   double epsilon = 0;       // for the relative change in deviance
   int most_iterations = 0;
   double starting_scale = 0;
@@ -24,6 +23,8 @@ struct FitControl {
   std::function<std::vector<double>(const std::vector<double>&)> starting_parameters;
   // Called often, with the iteration and the latest deviance.
   std::function<void(int, double)> report;
+  // The same rows, to go on to the model's own criterion; see gam/outer.h.
+  CurvedRows* outer = nullptr;
 };
 
 // Of the criterion. Any of the family's parameters come last.
@@ -47,5 +48,8 @@ struct Fit {
 
 Fit fit(RowSource& rows, Family& family, const Penalty& penalty, const CriterionSpec& spec,
         const FitControl& control);
+
+// The deviance at eta = offset + level, for the level given or else the best one.
+double null_deviance(RowSource& rows, std::optional<double> level);
 
 }  // namespace gpublas::gam

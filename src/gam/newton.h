@@ -44,11 +44,15 @@ struct Search {
   bool converged = false;
 };
 
-// Halves the step until the criterion does not rise. Gives up once rises are mere rounding.
+// Halves the step until the criterion does not rise. Gives up once rises are mere rounding. So near
+// the minimum that the whole step is short, rounding does not get to decide: the step is taken.
 template <typename Objective, typename Point>
 std::optional<Point> descend(Objective& objective, const Point& from, std::vector<double> step) {
   constexpr int kMostHalvings = 25;
   constexpr int kMostTinyRises = 3;
+  constexpr double kShortStep = 1e-3;
+  const bool is_short =
+      std::all_of(step.begin(), step.end(), [](double x) { return std::fabs(x) < kShortStep; });
   int tiny_rises = 0;
   for (int halving = 0; halving < kMostHalvings && tiny_rises < kMostTinyRises; ++halving) {
     check_interrupt();
@@ -60,7 +64,9 @@ std::optional<Point> descend(Objective& objective, const Point& from, std::vecto
     std::optional<Point> trial = objective.try_at(parameters);
     if (!trial) continue;
     if (trial->value <= from.value) return trial;
-    if (trial->value - from.value < negligible_change(from.value)) ++tiny_rises;
+    if (!(trial->value - from.value < negligible_change(from.value))) continue;
+    if (is_short) return trial;
+    ++tiny_rises;
   }
   return {};
 }
@@ -83,8 +89,8 @@ Search<Point> minimise(Objective& objective, Point start, int most_steps) {
     }
     best = std::move(*next);
     objective.differentiate(best);
-    search.converged =
-        best.derivatives.steepest() <= negligible && before - best.value <= negligible;
+    search.converged = best.value > before || (best.derivatives.steepest() <= negligible &&
+                                               before - best.value <= negligible);
   }
   return search;
 }

@@ -26,7 +26,7 @@ double dot(const std::vector<double>& x, const HostMatrix& y, Index column) {
 }  // namespace
 
 // The likelihood of the data comes from the family, so the working criterion is left with none.
-OuterCriterion::OuterCriterion(RowSource& rows, Family& family, const Penalty& penalty,
+OuterCriterion::OuterCriterion(CurvedRows& rows, Family& family, const Penalty& penalty,
                                const CriterionSpec& spec, std::vector<double> rotated, Index rank,
                                std::function<void(double)> report)
     : rows_(rows),

@@ -34,8 +34,9 @@ class OuterCriterion {
  public:
   // The first trial starts from the coefficients `rotated`, and later ones from the last that was
   // differentiated. `report` gets the deviance after each pass over the rows.
-  OuterCriterion(RowSource& rows, Family& family, const Penalty& penalty, const CriterionSpec& spec,
-                 std::vector<double> rotated, Index rank, std::function<void(double)> report);
+  OuterCriterion(CurvedRows& rows, Family& family, const Penalty& penalty,
+                 const CriterionSpec& spec, std::vector<double> rotated, Index rank,
+                 std::function<void(double)> report);
 
   std::optional<OuterTrial> try_at(const std::vector<double>& parameters);
   void differentiate(OuterTrial& trial);
@@ -62,7 +63,7 @@ class OuterCriterion {
   void add_likelihood_terms(OuterTrial& trial);
   void add_parameter_terms(OuterTrial& trial, const CurvatureSums& sums) const;
 
-  RowSource& rows_;
+  CurvedRows& rows_;
   Family& family_;
   const Penalty& penalty_;
   const CriterionSpec& spec_;

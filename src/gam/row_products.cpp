@@ -24,14 +24,13 @@ std::vector<TermPair> all_pairs(Index terms) {
 
 class IndependentRows final : public RowProducts {
  public:
-  IndependentRows(Backend& backend, const std::vector<TermLayout>& terms)
+  IndependentRows(Backend& backend, const std::vector<TermLayout>& terms, Index cache_bytes)
       : backend_(backend),
         dense_(terms.front().columns),
         columns_(end_column(terms)),
-        cells_(backend.cell_products(terms, all_pairs(length(terms)))) {}
+        cells_(backend.cell_products(terms, all_pairs(length(terms)), cache_bytes)) {}
 
-  void add(const Design::Block& block, const std::vector<TermTile>& tiles,
-           const double* weights) override {
+  void add(const Block& block, const std::vector<TermTile>& tiles, const double* weights) override {
     if (block.number == 0) gram_ = dense::zeros(backend_, columns_, columns_);
     const VectorView<const double> w{weights, block.count, 1};
     const MatrixView<const double> values{tiles.front().values, dense_, block.count, dense_};
@@ -67,17 +66,19 @@ std::vector<TermLayout> with_lagged(std::vector<TermLayout> terms) {
 // their columns are added up at the end.
 class SerialRows final : public RowProducts {
  public:
-  SerialRows(Backend& backend, const std::vector<TermLayout>& terms, Index rows,
+  SerialRows(Backend& backend, Design& design, const std::vector<TermLayout>& terms,
              const SerialCorrelation& correlation)
       : backend_(backend),
+        data_(design.data()),
         correlation_(correlation),
         dense_(terms.front().columns),
         columns_(end_column(terms)),
-        whitened_(backend, with_lagged(terms)),
-        ones_(backend, std::vector<double>(rows, 1)),
-        own_(backend, rows),
-        lagged_(backend, rows),
+        whitened_(backend, with_lagged(terms), design.cache_bytes()),
+        ones_(backend, std::vector<double>(design.block_rows(), 1)),
+        own_(backend, ones_.size()),
+        lagged_(backend, ones_.size()),
         carried_weight_(backend, std::vector<double>{0}) {
+    const Index rows = ones_.size();
     for (const TermLayout& term : terms) {
       const bool sparse = !parts_.empty();
       parts_.push_back({dense::zeros(backend, term.width(), 1),
@@ -87,11 +88,10 @@ class SerialRows final : public RowProducts {
     }
   }
 
-  void add(const Design::Block& block, const std::vector<TermTile>& tiles,
-           const double* weights) override {
+  void add(const Block& block, const std::vector<TermTile>& tiles, const double* weights) override {
     backend_.for_each(
         block.count, 1,
-        kernels::SerialFactors{correlation_.rho, correlation_.starts + block.first, weights,
+        kernels::SerialFactors{correlation_.rho, data_.share(correlation_.starts, block), weights,
                                carried_weight_.data(), own_.data(), lagged_.data()});
     copy(weights + block.count - 1, carried_weight_.data(), 1);
     std::vector<TermTile> whitened;
@@ -102,7 +102,7 @@ class SerialRows final : public RowProducts {
     for (Index t = 1; t < length(tiles); ++t) {
       whitened.push_back({parts_[t].lagged_cells.data(), parts_[t].lagged.view().data});
     }
-    whitened_.add(block, whitened, ones_.data());
+    if (block.number >= 0) whitened_.add(block, whitened, ones_.data());
     last_count_ = block.count;
   }
 
@@ -128,11 +128,11 @@ class SerialRows final : public RowProducts {
                       kernels::Copy<T, T>{{from, count, 1, count}, {to, count, 1, count}});
   }
 
-  void whiten(const Design::Block& block, const TermTile& tile, const Parts& parts) {
+  void whiten(const Block& block, const TermTile& tile, const Parts& parts) {
     const Index width = parts.own.rows();
     const MatrixView<const double> values{tile.values, width, block.count, width};
     // What an earlier pass left may not be finite.
-    if (block.number == 0) copy(tile.values, parts.carried.view().data, width);
+    if (block.first == 0) copy(tile.values, parts.carried.view().data, width);
     backend_.for_each(
         width, block.count,
         kernels::Whiten{own_.data(), lagged_.data(), values, parts.carried.view().data,
@@ -140,11 +140,12 @@ class SerialRows final : public RowProducts {
     copy(&values(0, block.count - 1), parts.carried.view().data, width);
     if (parts.lagged_cells.size() == 0) return;
     int* cells = parts.lagged_cells.data();
-    copy<int>(block.number == 0 ? tile.cells : cells + last_count_, cells, 1);
+    copy<int>(block.first == 0 ? tile.cells : cells + last_count_, cells, 1);
     copy(tile.cells, cells + 1, block.count);
   }
 
   Backend& backend_;
+  RowData& data_;
   SerialCorrelation correlation_;
   Index dense_;
   Index columns_;
@@ -174,10 +175,10 @@ VectorProducts::VectorProducts(Backend& backend, const Design& design, Index cou
   terms.front().columns = count;
   terms.front().offsets.resize(count);
   std::iota(terms.front().offsets.begin(), terms.front().offsets.end(), 0);
-  cells_ = backend.cell_products(std::move(terms), pairs);
+  cells_ = backend.cell_products(std::move(terms), pairs, design.cache_bytes() / 2);
 }
 
-void VectorProducts::add(const Design::Block& block, MatrixView<const double> vectors,
+void VectorProducts::add(const Block& block, MatrixView<const double> vectors,
                          const double* weights) {
   if (block.number == 0) sums_ = dense::zeros(backend_, design_.map().rows() + shift_, count_);
   const VectorView<const double> w{weights, block.count, 1};
@@ -195,11 +196,12 @@ Matrix<double> VectorProducts::finish() const {
                                 sums_.view().row_range(shift_, design_.map().rows()));
 }
 
-std::unique_ptr<RowProducts> row_products(Backend& backend, const Design& design,
+std::unique_ptr<RowProducts> row_products(Backend& backend, Design& design,
                                           const SerialCorrelation& correlation) {
-  if (correlation.rho == 0) return std::make_unique<IndependentRows>(backend, design.layouts());
-  return std::make_unique<SerialRows>(backend, design.layouts(), design.blocks().front().count,
-                                      correlation);
+  const std::vector<TermLayout> terms = design.layouts();
+  if (correlation.rho != 0)
+    return std::make_unique<SerialRows>(backend, design, terms, correlation);
+  return std::make_unique<IndependentRows>(backend, terms, design.cache_bytes());
 }
 
 }  // namespace gpublas::gam

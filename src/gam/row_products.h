@@ -11,7 +11,7 @@ namespace gpublas::gam {
 // Errors follow a first-order autoregression within each series of consecutive rows.
 struct SerialCorrelation {
   double rho = 0;
-  const int* starts = nullptr;  // in back-end memory: not zero where a series starts
+  const int* starts = nullptr;  // on the host: not zero where a series starts
 };
 
 // B'WB
@@ -20,12 +20,13 @@ class RowProducts {
   virtual ~RowProducts() = default;
 
   // Adds the block that the design has loaded. Blocks come in order, and block 0 starts a new sum.
-  virtual void add(const Design::Block& block, const std::vector<TermTile>& tiles,
+  // A lead comes before it, with the number -1.
+  virtual void add(const Block& block, const std::vector<TermTile>& tiles,
                    const double* weights) = 0;
   virtual Matrix<double> finish() = 0;
 };
 
-std::unique_ptr<RowProducts> row_products(Backend& backend, const Design& design,
+std::unique_ptr<RowProducts> row_products(Backend& backend, Design& design,
                                           const SerialCorrelation& correlation);
 
 // X'WV for a few vectors V.
@@ -34,7 +35,7 @@ class VectorProducts {
   VectorProducts(Backend& backend, const Design& design, Index count);
 
   // As above. `vectors` has no gaps, and a column for each row of the block.
-  void add(const Design::Block& block, MatrixView<const double> vectors, const double* weights);
+  void add(const Block& block, MatrixView<const double> vectors, const double* weights);
   // With a last row of zeros, for the residual.
   Matrix<double> finish() const;
 

@@ -45,23 +45,41 @@ struct TermSpec {
 
 class Term {
  public:
-  Term(Backend& backend, RowData& data, Index rows, const std::vector<MarginSpec>& specs);
+  // `specs` must outlive this object.
+  Term(Backend& backend, const std::vector<MarginSpec>& specs);
 
   const TermLayout& layout() const { return layout_; }
 
-  // Fills one column of `values`, and one of `cells` unless that is null, for each row.
-  void evaluate(Index first_row, MatrixView<double> values, int* cells) const;
+  // What it takes to hold this many rows.
+  Index bytes(Index rows) const;
+
+  // Fills one column of `values`, and one of `cells` unless that is null, for each row from
+  // `first_row` on. `data` must hold those rows.
+  void evaluate(RowData& data, Index first_row, MatrixView<double> values, int* cells);
 
  private:
-  // Returns the number of columns that the margin spans.
-  Index prepare(RowData& data, Index rows, const MarginSpec& spec, kernels::Margin& margin);
+  // A margin, and what it points to.
+  struct Part {
+    const MarginSpec* spec;
+    kernels::Margin margin = {};
+    Index columns = 0;
+    Buffer<int> digits = {};
+    Matrix<double> table = {};
+    Buffer<double> breaks = {};
+    Buffer<int> codes = {};
+    Buffer<double> positions = {};
+  };
+
+  Part prepare(const MarginSpec& spec) const;
+  void locate(RowData& data, Part& part) const;
+  void tabulate(RowData& data, Part& part) const;
+  void hold(RowData& data);
 
   Backend* backend_;
   TermLayout layout_;
-  std::vector<Buffer<double>> reals_;
-  std::vector<Matrix<double>> tables_;
-  std::vector<Buffer<int>> integers_;
+  std::vector<Part> parts_;
   Buffer<kernels::Margin> margins_;
+  Index held_ = -1;
 };
 
 }  // namespace gpublas::gam

@@ -7,7 +7,6 @@
 #include "core/threads.h"
 #include "gam/cubic_sums.h"
 #include "gam/lanczos.h"
-#include "gam/row_data.h"
 #include "kernels/catalogue.h"
 
 namespace gpublas::gam {
@@ -38,9 +37,9 @@ Matrix<double> evaluate(Backend& backend, const ThinPlate& spline,
   if (is_cubic(spline)) return {backend, evaluate_cubic(spline, covariates[0], count)};
   const Matrix<double> points(backend, length(covariates), count);
   for (Index k = 0; k < points.rows(); ++k) {
-    RowData passing(backend);
+    Buffer<double> copy;
     backend.for_each(count, 1,
-                     kernels::Centre{passing.share(covariates[k], count), spline.shift[k],
+                     kernels::Centre{visible(backend, covariates[k], count, copy), spline.shift[k],
                                      points.view().row(k)});
   }
   const Matrix<double> knots(backend, spline.knots);

@@ -8,13 +8,13 @@ namespace gpublas::kernels {
 
 // Consecutive rows of the response. Null weights are ones.
 struct Observations {
-  Index first;
+  Index first;  // its place among all the rows
   Index count;
   const double* response;
   const double* weights;
 
-  GPUBLAS_HD double y(Index i) const { return response[first + i]; }
-  GPUBLAS_HD double weight(Index i) const { return weights == nullptr ? 1 : weights[first + i]; }
+  GPUBLAS_HD double y(Index i) const { return response[i]; }
+  GPUBLAS_HD double weight(Index i) const { return weights == nullptr ? 1 : weights[i]; }
 };
 
 struct ResponseModel {

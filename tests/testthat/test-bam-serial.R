@@ -37,10 +37,8 @@ test_that("AR1 errors match bam", {
 })
 
 test_that("series may start anywhere among the blocks of rows", {
-  # Little memory makes blocks of a few hundred rows.
-  gc()
-  old <- d_memory_limit(d_memory()$used + 3e5)
-  withr::defer(d_memory_limit(old))
+  # Little memory makes blocks of a few dozen rows.
+  local_room(4e5)
   for (share in c(0, 0.5)) {
     data$first <- withr::with_seed(1, c(TRUE, runif(899) < share))
     fit <- d_bam(y ~ s(x0, bs = "cr") + s(g, bs = "re"), data = data, rho = 0.6, AR.start = first)

@@ -4,10 +4,8 @@ configure <- function(arguments = character(), ...) {
   testthat::skip_if_not(file.exists(file.path(root, "configure")), "needs the sources")
   copy <- withr::local_tempdir()
   dir.create(file.path(copy, "src"))
-  file.copy(
-    file.path(root, c("configure", "src/Makevars.in")),
-    file.path(copy, c("configure", "src/Makevars.in"))
-  )
+  files <- c("configure", "src/Makevars.in")
+  file.copy(file.path(root, files), file.path(copy, files))
   withr::local_dir(copy)
   withr::local_envvar(c(R_HOME = R.home(), LD_PRELOAD = NA, ...))
   output <- suppressWarnings(system2("./configure", arguments, stdout = TRUE, stderr = TRUE))

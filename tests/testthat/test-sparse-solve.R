@@ -61,7 +61,7 @@ test_that("unsuitable systems name their cause", {
   expect_warning(d_bicgstab(d_coo(1, 1, 1, c(2, 2)), 1:2), "did not converge")
   expect_refusal(d_cg(small_sparse(2, 3), 1:2), "must be square")
   expect_refusal(d_cg(laplacian, 1:3), "`b` must have 400 elements")
-  expect_refusal(d_lsqr(laplacian, c(NA, 1:399)), "`b` must have no infinite or missing")
+  expect_refusal(d_lsqr(laplacian, c(NA, 1:399)), "`b` has a missing or infinite value in row 1")
 })
 
 test_that("triangular and direct solves follow base R", {

@@ -47,7 +47,8 @@ class CpuBackend final : public Backend {
   Compiler& compiler() override { return interpreter(); }
 
   std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
-                                              const std::vector<TermPair>& pairs) override {
+                                              const std::vector<TermPair>& pairs,
+                                              Index /*cache_bytes*/) override {
     return cpu::cell_products(std::move(terms), pairs);
   }
 

@@ -42,6 +42,10 @@ class CudaBackend final : public Backend {
   void upload(const void* host, void* data, Index bytes) override;
   void download(const void* data, void* host, Index bytes) override;
   void synchronize() override;
+  void next_stage() override { transfers_.next_stage(); }
+  void upload_ahead(const void* host, void* data, Index bytes) override {
+    transfers_.upload_ahead(host, data, bytes);
+  }
 
   void for_each(Index rows, Index cols, const MapKernel& kernel) override;
   void for_teams(Index rows, Index cols, Teams teams, const TeamKernel& kernel) override;
@@ -52,7 +56,8 @@ class CudaBackend final : public Backend {
   Compiler& compiler() override { return *compiler_; }
 
   std::unique_ptr<CellProducts> cell_products(std::vector<TermLayout> terms,
-                                              const std::vector<TermPair>& pairs) override;
+                                              const std::vector<TermPair>& pairs,
+                                              Index cache_bytes) override;
 
  private:
   Blas<double>& blas_double() override { return *blas_double_; }

@@ -104,8 +104,12 @@ void sum_segments(const Context& context, const SegmentJob& job) {
 
 class SortedProducts final : public CellProducts {
  public:
-  SortedProducts(CudaBackend& backend, std::vector<TermLayout> terms, std::vector<TermPair> pairs)
-      : backend_(backend), terms_(std::move(terms)), pairs_(std::move(pairs)) {
+  SortedProducts(CudaBackend& backend, std::vector<TermLayout> terms, std::vector<TermPair> pairs,
+                 Index cache_bytes)
+      : backend_(backend),
+        terms_(std::move(terms)),
+        pairs_(std::move(pairs)),
+        cache_left_(cache_bytes) {
     for (const TermLayout& term : terms_) columns_.push_back(invert_layout(backend, term));
   }
 
@@ -115,13 +119,18 @@ class SortedProducts final : public CellProducts {
       // The dense term has one cell, so its ordering is by the cells of s alone.
       const Index other = s == t ? 0 : t;
       const auto key = std::make_tuple(block, s, other);
-      if (orderings_.count(key) == 0) {
-        orderings_[key] = order_rows(backend_, weights.size, tiles[s].cells, terms_[s].cells(),
-                                     tiles[other].cells, terms_[other].cells());
+      if (const auto kept = orderings_.find(key); kept != orderings_.end()) {
+        add_pair(s, t, kept->second, tiles, weights, gram);
+        continue;
       }
-      add_pair(s, t, orderings_[key], tiles, weights, gram);
-      // Orderings grow with the square of the number of terms. Past half of the memory, sort again.
-      if (backend_.memory().used() > backend_.memory().ceiling() / 2) orderings_.erase(key);
+      Ordering ordering = order_rows(backend_, weights.size, tiles[s].cells, terms_[s].cells(),
+                                     tiles[other].cells, terms_[other].cells());
+      add_pair(s, t, ordering, tiles, weights, gram);
+      // Orderings grow with the square of the number of terms. The rest are sorted again.
+      const Index bytes = (2 * weights.size + ordering.first_slots.size()) * kBytes<int>;
+      if (bytes > cache_left_) continue;
+      cache_left_ -= bytes;
+      orderings_[key] = std::move(ordering);
     }
   }
 
@@ -134,7 +143,10 @@ class SortedProducts final : public CellProducts {
                                                left.width()};
     const MatrixView<const double> right_values{tiles[t].values, right.width(), weights.size,
                                                 right.width()};
-    const Index widest = std::min<Index>(left.width(), kSlabWidth);
+    // Slabs are narrower where memory is too short for their partial sums.
+    const Index fitting =
+        backend_.work_bytes() / (ordering.slot_bound * right.width() * kBytes<double>);
+    const Index widest = std::clamp<Index>(fitting, 1, std::min<Index>(left.width(), kSlabWidth));
     const Buffer<double> partials(backend_, ordering.slot_bound * widest * right.width());
     const int team =
         ordering.slot_bound > kSlotsForOneThread * ordering.first_slots.size() ? kWarp : 1;
@@ -158,6 +170,7 @@ class SortedProducts final : public CellProducts {
   CudaBackend& backend_;
   std::vector<TermLayout> terms_;
   std::vector<TermPair> pairs_;
+  Index cache_left_;
   std::vector<ColumnSources> columns_;
   std::map<std::tuple<Index, Index, Index>, Ordering> orderings_;
 };
@@ -165,8 +178,9 @@ class SortedProducts final : public CellProducts {
 }  // namespace
 
 std::unique_ptr<CellProducts> CudaBackend::cell_products(std::vector<TermLayout> terms,
-                                                         const std::vector<TermPair>& pairs) {
-  return std::make_unique<SortedProducts>(*this, std::move(terms), pairs);
+                                                         const std::vector<TermPair>& pairs,
+                                                         Index cache_bytes) {
+  return std::make_unique<SortedProducts>(*this, std::move(terms), pairs, cache_bytes);
 }
 
 }  // namespace gpublas::cuda

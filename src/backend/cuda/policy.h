@@ -18,6 +18,9 @@ constexpr Index kTileBytes = 512 * kMiB;
 // A GPU writes gigabytes in the time of one minor collection, so garbage may fill this share of it.
 constexpr Index kAllowanceShare = 4;
 
+// What cuBLAS, cuSOLVER and their kernels may yet take outside the pool.
+constexpr Index kLibraryBytes = 256 * kMiB;
+
 // Transfers. Below the threshold the driver's own staging is as fast as ours. A 2 MiB chunk stays
 // in the processor's cache between the copy and the DMA.
 constexpr Index kStagedThresholdBytes = 512 * kKiB;

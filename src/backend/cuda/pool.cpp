@@ -69,6 +69,14 @@ Index Pool::reserved() {
 
 Index Pool::capacity() const { return static_cast<Index>(context_.properties().totalGlobalMem); }
 
+Index Pool::attainable() {
+  std::size_t unused = 0;
+  std::size_t total = 0;
+  context_.stream_ahead();
+  check(cudaMemGetInfo(&unused, &total));
+  return reserved() + std::max<Index>(static_cast<Index>(unused) - kLibraryBytes, 0);
+}
+
 Index Pool::allowance() const { return capacity() / kAllowanceShare; }
 
 }  // namespace gpublas::cuda

@@ -18,6 +18,7 @@ class Pool final : public Allocator {
   void trim() override;
   Index reserved() override;
   Index capacity() const override;
+  Index attainable() override;
   Index allowance() const override;
 
  private:

@@ -48,8 +48,18 @@ char* Transfers::Lane::buffer(int half) const {
   return static_cast<char*>(pinned.get()) + half * kChunkBytes;
 }
 
-// The lanes start after the work that is queued, and later work waits for them.
-void Transfers::in_lanes(const void* host, Index bytes,
+const Event& Transfers::queued_work() {
+  check(cudaEventRecord(ready_.get(), context_.stream()));
+  return ready_;
+}
+
+void Transfers::next_stage() {
+  std::swap(this_stage_, last_stage_);
+  check(cudaEventRecord(this_stage_.get(), context_.stream()));
+}
+
+// The lanes start after the event, and later work waits for them.
+void Transfers::in_lanes(const Event& after, const void* host, Index bytes,
                          const std::function<void(Lane&, Chunks&)>& work) {
   cudaStream_t stream = context_.stream();
   const auto count = std::min<Index>({kMostLanes, thread_count(), bytes / kSmallestChunkBytes});
@@ -58,10 +68,9 @@ void Transfers::in_lanes(const void* host, Index bytes,
   while (size > kSmallestChunkBytes && 2 * count * size > bytes) size /= 2;
   Chunks chunks(host, bytes, size);
 
-  check(cudaEventRecord(ready_.get(), stream));
   parallel_tasks(count, [&](Index i) {
     check(cudaSetDevice(context_.device()));
-    check(cudaStreamWaitEvent(lanes_[i].stream.get(), ready_.get(), 0));
+    check(cudaStreamWaitEvent(lanes_[i].stream.get(), after.get(), 0));
     work(lanes_[i], chunks);
     for (const Event& copied : lanes_[i].copied) {
       check(cudaStreamWaitEvent(stream, copied.get(), 0));
@@ -79,7 +88,16 @@ void Transfers::upload(const void* host, void* data, Index bytes) {
     check(cudaMemcpyAsync(data, host, bytes, cudaMemcpyHostToDevice, context_.stream()));
     return;
   }
-  in_lanes(host, bytes, [&](Lane& lane, Chunks& chunks) {
+  upload_in_lanes(queued_work(), host, data, bytes);
+}
+
+void Transfers::upload_ahead(const void* host, void* data, Index bytes) {
+  if (bytes < kSmallestChunkBytes) return upload(host, data, bytes);
+  upload_in_lanes(last_stage_, host, data, bytes);
+}
+
+void Transfers::upload_in_lanes(const Event& after, const void* host, void* data, Index bytes) {
+  in_lanes(after, host, bytes, [&](Lane& lane, Chunks& chunks) {
     int half = 0;
     for (Chunk chunk = chunks.take(); chunk.bytes > 0; chunk = chunks.take(), half = 1 - half) {
       check(cudaEventSynchronize(lane.copied[half].get()));
@@ -129,7 +147,7 @@ void Transfers::download(const void* data, void* host, Index bytes) {
     check(cudaStreamSynchronize(stream));
     return;
   }
-  in_lanes(host, bytes, [&](Lane& lane, Chunks& chunks) {
+  in_lanes(queued_work(), host, bytes, [&](Lane& lane, Chunks& chunks) {
     const auto request = [&](int half) {
       const Chunk chunk = chunks.take();
       if (chunk.bytes <= 0) return chunk;

@@ -12,12 +12,15 @@ namespace gpublas::cuda {
 
 class Transfers {
  public:
-  explicit Transfers(Context& context)
-      : context_(context), mailbox_(make_pinned(kWatchedBytes)), ready_(make_event()) {}
+  explicit Transfers(Context& context) : context_(context), mailbox_(make_pinned(kWatchedBytes)) {}
 
   // The bytes are whole words of 4. The host memory may be reused on return from either.
   void upload(const void* host, void* data, Index bytes);
   void download(const void* data, void* host, Index bytes);
+
+  // See core/backend.h.
+  void next_stage();
+  void upload_ahead(const void* host, void* data, Index bytes);
 
  private:
   struct Lane {
@@ -31,11 +34,16 @@ class Transfers {
   class Chunks;
 
   void watch_download(const void* data, void* host, Index bytes);
-  void in_lanes(const void* host, Index bytes, const std::function<void(Lane&, Chunks&)>& work);
+  const Event& queued_work();
+  void upload_in_lanes(const Event& after, const void* host, void* data, Index bytes);
+  void in_lanes(const Event& after, const void* host, Index bytes,
+                const std::function<void(Lane&, Chunks&)>& work);
 
   Context& context_;
   Pinned mailbox_;
-  Event ready_;
+  Event ready_ = make_event();
+  Event this_stage_ = make_event();  // when it began
+  Event last_stage_ = make_event();
   std::vector<Lane> lanes_;
 };
 

@@ -1,4 +1,4 @@
-// Rows that all lie in one back end's memory.
+// The rows of this process, which one back end holds or streams.
 #pragma once
 
 #include <functional>
@@ -30,19 +30,23 @@ struct Totals {
   Likelihood likelihood;
 };
 
-class ResidentRows final : public RowSource {
+class LocalRows final : public CurvedRows {
  public:
-  ResidentRows(Backend& backend, const DesignSpec& design, const ResponseSpec& response,
-               Family& family);
+  // The specifications must outlive this object. It leaves room for `squares` matrices of
+  // coefficients by coefficients.
+  LocalRows(Backend& backend, const DesignSpec& design, const ResponseSpec& response,
+            Family& family, Index squares);
 
   RowSums at_start() override;
   RowSums at(const std::vector<double>& coefficients) override;
+  LevelSums at_level(std::optional<double> level) override;
   double move_to(const std::vector<double>& coefficients) override;
   RowSums observed_at(const std::vector<double>& coefficients) override;
   CurvatureSums curvature_at(const std::vector<double>& coefficients, MatrixView<const double> v,
                              Slopes::Of weights) override;
   void add_loss(double scale, Loss& loss) override;
 
+  // A lead has results, but is not in the totals.
   Totals describe(const std::vector<double>& coefficients, double scale, const RowResults& results);
 
   // Writes the diagonal of X V X' and the observed working residuals to the host. Returns the
@@ -50,14 +54,9 @@ class ResidentRows final : public RowSource {
   std::vector<double> influence(const std::vector<double>& coefficients, MatrixView<const double> v,
                                 double* variances, double* residuals);
 
-  // The deviance at eta = offset + level, for the level given or else the best one.
-  double null_deviance(std::optional<double> level);
-
  private:
-  using Block = Design::Block;
-
-  Observations observations(const Block& block) const;
-  const double* offset(const Block& block) const;
+  Observations observations(const Block& block);
+  const double* offset(const Block& block);
   void set_level(const Block& block, double level);
   void predict(const Block& block, const Matrix<double>& column_coefficients);
   void keep_eta(const Block& block);
@@ -70,12 +69,14 @@ class ResidentRows final : public RowSource {
 
   Backend& backend_;
   Family& family_;
-  RowData data_;
   ResponseSpec response_;
   Design design_;
+  std::optional<Block> lead_;
   std::unique_ptr<RowProducts> products_;
   std::optional<VectorProducts> curvature_products_;
-  Buffer<double> kept_eta_;  // of all rows, from the first call that keeps it
+  // The means that are kept: as the coefficients, and as eta too unless the rows are streamed.
+  Matrix<double> kept_beta_;
+  Buffer<double> kept_eta_;
   Buffer<double> eta_;
   Buffer<double> weights_;
 };

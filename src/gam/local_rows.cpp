@@ -1,4 +1,4 @@
-#include "gam/resident_rows.h"
+#include "gam/local_rows.h"
 
 #include <cmath>
 
@@ -8,67 +8,82 @@
 
 namespace gpublas::gam {
 
-ResidentRows::ResidentRows(Backend& backend, const DesignSpec& design, const ResponseSpec& response,
-                           Family& family)
+namespace {
+
+Demand demand_of(const Backend& backend, const ResponseSpec& response, Index squares) {
+  const auto bytes = [&](const auto* column) {
+    return column == nullptr || backend.is_host() ? 0 : static_cast<Index>(sizeof *column);
+  };
+  // Whitening doubles the sparse columns.
+  return {squares, response.correlation.rho == 0 ? 3 : 8,
+          kBytes<double> + bytes(response.y) + bytes(response.weights) + bytes(response.offset) +
+              bytes(response.correlation.starts)};
+}
+
+}  // namespace
+
+LocalRows::LocalRows(Backend& backend, const DesignSpec& design, const ResponseSpec& response,
+                     Family& family, Index squares)
     : backend_(backend),
       family_(family),
-      data_(backend),
-      response_{data_.share(response.y, design.rows),
-                data_.share(response.weights, design.rows),
-                data_.share(response.offset, design.rows),
-                {response.correlation.rho, data_.share(response.correlation.starts, design.rows)}},
-      design_(backend, data_, design),
+      response_(response),
+      design_(backend, design, demand_of(backend, response, squares)),
+      lead_(design.lead > 0 ? std::optional(Block{-1, 0, design.lead}) : std::nullopt),
       products_(row_products(backend, design_, response_.correlation)),
-      eta_(backend, design_.blocks().front().count),
+      eta_(backend, design_.block_rows()),
       weights_(backend, eta_.size()) {}
 
-Observations ResidentRows::observations(const Block& block) const {
-  return {block.first, block.count, response_.y, response_.weights};
+Observations LocalRows::observations(const Block& block) {
+  return {block.first, block.count, design_.data().share(response_.y, block),
+          design_.data().share(response_.weights, block)};
 }
 
-const double* ResidentRows::offset(const Block& block) const {
-  return response_.offset == nullptr ? nullptr : response_.offset + block.first;
+const double* LocalRows::offset(const Block& block) {
+  return design_.data().share(response_.offset, block);
 }
 
-void ResidentRows::set_level(const Block& block, double level) {
+void LocalRows::set_level(const Block& block, double level) {
   backend_.for_each(block.count, 1, kernels::SetPredictor{offset(block), level, eta_.data()});
 }
 
-void ResidentRows::predict(const Block& block, const Matrix<double>& column_coefficients) {
+void LocalRows::predict(const Block& block, const Matrix<double>& column_coefficients) {
   design_.load(block);
   set_level(block, 0);
   design_.add_predictor(column_coefficients, eta_.data());
 }
 
-double ResidentRows::linearise(const Block& block, VectorView<double> residuals) {
+double LocalRows::linearise(const Block& block, VectorView<double> residuals) {
   return family_.linearise(observations(block), eta_.data(), weights_.data(), residuals);
 }
 
-double ResidentRows::linearise_start(const Block& block, VectorView<double> residuals) {
+double LocalRows::linearise_start(const Block& block, VectorView<double> residuals) {
   family_.start(observations(block), eta_.data());
   const double deviance = linearise(block, residuals);
   backend_.for_each(block.count, 1, kernels::AddPredictor{offset(block), eta_.data(), residuals});
   return deviance;
 }
 
-RowSums ResidentRows::accumulate(const std::function<double(const Block&)>& linearise_block) {
-  double deviance = 0;
-  for (const Block& block : design_.blocks()) {
+RowSums LocalRows::accumulate(const std::function<double(const Block&)>& linearise_block) {
+  const auto add = [&](const Block& block) {
     check_interrupt();
-    deviance += linearise_block(block);
+    const double deviance = linearise_block(block);
     products_->add(block, design_.tiles(), weights_.data());
-  }
+    return deviance;
+  };
+  if (lead_) add(*lead_);
+  double deviance = 0;
+  for (const Block& block : design_.blocks()) deviance += add(block);
   return {design_.map().sandwich(Trans::yes, products_->finish().view()), deviance};
 }
 
-RowSums ResidentRows::at_start() {
+RowSums LocalRows::at_start() {
   return accumulate([&](const Block& block) {
     design_.load(block);
     return linearise_start(block, design_.residuals());
   });
 }
 
-RowSums ResidentRows::at(const std::vector<double>& coefficients) {
+RowSums LocalRows::at(const std::vector<double>& coefficients) {
   const Matrix<double> beta = design_.column_coefficients(coefficients);
   return accumulate([&](const Block& block) {
     predict(block, beta);
@@ -76,26 +91,27 @@ RowSums ResidentRows::at(const std::vector<double>& coefficients) {
   });
 }
 
-void ResidentRows::keep_eta(const Block& block) {
+void LocalRows::keep_eta(const Block& block) {
+  if (design_.data().is_streamed()) return;
   const Block& last = design_.blocks().back();
   if (kept_eta_.size() == 0) kept_eta_ = {backend_, last.first + last.count};
   backend_.blas<double>().copy(eta_.view().segment(0, block.count),
                                kept_eta_.view().segment(block.first, block.count));
 }
 
-double ResidentRows::move_to(const std::vector<double>& coefficients) {
-  const Matrix<double> beta = design_.column_coefficients(coefficients);
+double LocalRows::move_to(const std::vector<double>& coefficients) {
+  kept_beta_ = design_.column_coefficients(coefficients);
   double deviance = 0;
   for (const Block& block : design_.blocks()) {
     check_interrupt();
-    predict(block, beta);
+    predict(block, kept_beta_);
     keep_eta(block);
     deviance += linearise(block, design_.residuals());
   }
   return deviance;
 }
 
-double ResidentRows::linearise_observed(const Block& block) {
+double LocalRows::linearise_observed(const Block& block) {
   const double deviance = linearise(block, design_.residuals());
   if (family_.is_canonical() || !std::isfinite(deviance)) return deviance;
   const Matrix<double> observed(backend_, 2, block.count);
@@ -106,22 +122,22 @@ double ResidentRows::linearise_observed(const Block& block) {
   return deviance;
 }
 
-RowSums ResidentRows::observed_at(const std::vector<double>& coefficients) {
-  const Matrix<double> beta = design_.column_coefficients(coefficients);
+RowSums LocalRows::observed_at(const std::vector<double>& coefficients) {
+  kept_beta_ = design_.column_coefficients(coefficients);
   return accumulate([&](const Block& block) {
-    predict(block, beta);
+    predict(block, kept_beta_);
     keep_eta(block);
     return linearise_observed(block);
   });
 }
 
-void ResidentRows::find_variances(const Matrix<double>& column_covariance) {
+void LocalRows::find_variances(const Matrix<double>& column_covariance) {
   dense::set_all(weights_, 0);
   design_.add_variance(column_covariance, weights_.data());
 }
 
-CurvatureSums ResidentRows::curvature_at(const std::vector<double>& coefficients,
-                                         MatrixView<const double> v, Slopes::Of weights) {
+CurvatureSums LocalRows::curvature_at(const std::vector<double>& coefficients,
+                                      MatrixView<const double> v, Slopes::Of weights) {
   const Index count = length(family_.parameters());
   const Index p = length(coefficients);
   if (!curvature_products_) curvature_products_.emplace(backend_, design_, count + 1);
@@ -157,9 +173,9 @@ CurvatureSums ResidentRows::curvature_at(const std::vector<double>& coefficients
   return sums;
 }
 
-std::vector<double> ResidentRows::influence(const std::vector<double>& coefficients,
-                                            MatrixView<const double> v, double* variances,
-                                            double* residuals) {
+std::vector<double> LocalRows::influence(const std::vector<double>& coefficients,
+                                         MatrixView<const double> v, double* variances,
+                                         double* residuals) {
   const Matrix<double> spread = design_.column_covariance(v);
   const Matrix<double> beta = design_.column_coefficients(coefficients);
   VectorProducts totals(backend_, design_, 1);
@@ -179,26 +195,27 @@ std::vector<double> ResidentRows::influence(const std::vector<double>& coefficie
   return dense::to_host(backend_, totals.finish().view().col(0).segment(0, v.rows));
 }
 
-void ResidentRows::add_loss(double scale, Loss& loss) {
+void LocalRows::add_loss(double scale, Loss& loss) {
   for (const Block& block : design_.blocks()) {
     check_interrupt();
-    family_.add_loss(observations(block), kept_eta_.data() + block.first, scale, loss);
+    const bool streamed = design_.data().is_streamed();
+    if (streamed) predict(block, kept_beta_);
+    family_.add_loss(observations(block), streamed ? eta_.data() : kept_eta_.data() + block.first,
+                     scale, loss);
   }
 }
 
-Totals ResidentRows::describe(const std::vector<double>& coefficients, double scale,
-                              const RowResults& results) {
+Totals LocalRows::describe(const std::vector<double>& coefficients, double scale,
+                           const RowResults& results) {
   const Matrix<double> beta = design_.column_coefficients(coefficients);
   const Buffer<double> means(backend_, eta_.size());
   const Buffer<double> residuals(backend_, eta_.size());
-  Totals total;
-  for (const Block& block : design_.blocks()) {
+  const auto describe_block = [&](const Block& block) {
+    check_interrupt();
     predict(block, beta);
-    total.deviance += linearise(block, residuals.view());
-    const Likelihood part =
-        family_.describe(observations(block), eta_.data(), scale, means.data(), residuals.data());
-    total.likelihood.log_likelihood += part.log_likelihood;
-    total.likelihood.saturated_deviance += part.saturated_deviance;
+    const Totals part{
+        linearise(block, residuals.view().segment(0, block.count)),
+        family_.describe(observations(block), eta_.data(), scale, means.data(), residuals.data())};
     const auto deliver = [&](const Buffer<double>& values, double* host) {
       backend_.download(values.data(), host + block.first, block.count * kBytes<double>);
     };
@@ -206,34 +223,32 @@ Totals ResidentRows::describe(const std::vector<double>& coefficients, double sc
     deliver(means, results.means);
     deliver(residuals, results.residuals);
     deliver(weights_, results.working_weights);
+    return part;
+  };
+  if (lead_) describe_block(*lead_);
+  Totals total;
+  for (const Block& block : design_.blocks()) {
+    const Totals part = describe_block(block);
+    total.deviance += part.deviance;
+    total.likelihood.log_likelihood += part.likelihood.log_likelihood;
+    total.likelihood.saturated_deviance += part.likelihood.saturated_deviance;
   }
   return total;
 }
 
-// Reweighted least squares for one coefficient, from the family's starting means.
-double ResidentRows::null_deviance(std::optional<double> level) {
-  constexpr int kMostSteps = 50;
-  constexpr double kTolerance = 1e-12;
-  const int steps = level ? 1 : kMostSteps;
+LevelSums LocalRows::at_level(std::optional<double> level) {
   const Buffer<double> residuals(backend_, eta_.size());
-  double deviance = NAN;
-  for (int step = 0; step < steps; ++step) {
-    deviance = 0;
-    double score = 0;
-    double information = 0;
-    for (const Block& block : design_.blocks()) {
-      if (level) set_level(block, *level);
-      deviance +=
-          level ? linearise(block, residuals.view()) : linearise_start(block, residuals.view());
-      const Sums sums =
-          backend_.reduce(block.count, kernels::WeightedTotal{weights_.data(), residuals.view()});
-      score += sums[0];
-      information += sums[1];
-    }
-    if (level && !(score * score / information > kTolerance * deviance)) break;
-    level = level.value_or(0) + score / information;
+  LevelSums total;
+  for (const Block& block : design_.blocks()) {
+    check_interrupt();
+    if (level) set_level(block, *level);
+    const VectorView<double> own = residuals.view().segment(0, block.count);
+    total.deviance += level ? linearise(block, own) : linearise_start(block, own);
+    const Sums sums = backend_.reduce(block.count, kernels::WeightedTotal{weights_.data(), own});
+    total.score += sums[0];
+    total.information += sums[1];
   }
-  return deviance;
+  return total;
 }
 
 }  // namespace gpublas::gam

@@ -1,0 +1,102 @@
+# The tasks of R/shards-rows.R, in the order in which a worker gets them.
+
+pilot_rows <- 1000
+
+# Keeps the columns that have these `names`, and returns a few rows.
+load_parts <- function(state, run, loader, names) {
+  state$raw <- stack_frames(Map(run$parts, run$numbers, f = function(part, number) {
+    rows <- blaming(paste("`loader` failed on part", number), loader(part))
+    if (!is.data.frame(rows)) {
+      abort("argument", "`loader` must return a data frame, not {describe(rows)} for part {number}.")
+    }
+    plain_frame(as.list(rows)[intersect(names(rows), names)], nrow(rows))
+  }))
+  n <- nrow(state$raw)
+  take_rows(state$raw, as.integer(seq(1, n, length.out = min(n, pilot_rows))))
+}
+
+with_levels_of <- function(frame, factors) {
+  for (name in names(factors)) {
+    frame[[name]] <- coded_like(frame[[name]], factors[[name]])
+  }
+  frame
+}
+
+raw_rows <- function(state, rows) take_rows(state$raw, attr(state$frame, "row.names")[rows])
+
+# Returns the `count` of complete rows, the number of AR1 series that `starts` here, and raw rows as
+# `witnesses` to each level.
+frame_shard <- function(state, like, terms, per_row, na_action) {
+  if (nrow(state$raw) == 0) {
+    return(list(count = 0, starts = 0, witnesses = like))
+  }
+  raw <- state$raw <- with_levels_of(state$raw, Filter(is.factor, like))
+  evaluate <- function(name) {
+    blaming(paste0("`", name, "` is not valid"), eval(per_row[[name]], raw, environment(terms)))
+  }
+  subset <- evaluate("subset")
+  if (!is.null(subset) && !(is.logical(subset) && length(subset) %in% c(1, nrow(raw)))) {
+    abort_expecting("subset", "a logical value for each row of the shards", subset)
+  }
+  per_row$subset <- if (!is.null(subset)) which(rep_len(subset, nrow(raw))) # NA would rename rows
+  frame <- state$frame <- complete_frame(terms, raw, per_row, na_action)
+  discrete <- Filter(function(x) is.factor(x) || is.character(x) || is.logical(x), frame)
+  firsts <- unlist(lapply(discrete, function(x) which(!duplicated(c(unclass(x))))), use.names = FALSE)
+  list(
+    count = nrow(frame), starts = sum(evaluate("AR.start") %in% TRUE),
+    witnesses = raw_rows(state, union(seq_len(min(nrow(frame), 2)), firsts[firsts <= nrow(frame)]))
+  )
+}
+
+# `before` counts the rows and series of earlier workers. Rows are numbered among all from here on.
+code_shard <- function(state, before, factors) {
+  frame <- with_levels_of(state$frame, factors)
+  for (name in names(Filter(anyNA, frame[names(factors)]))) {
+    abort_row_dependence(name)
+  }
+  if (!is.null(frame[["(AR.start)"]])) {
+    frame[["(AR.start)"]] <- frame[["(AR.start)"]] + before$starts
+  }
+  state$frame <- frame
+  state$before <- before$rows
+  extremes <- finite_extremes(frame)
+  extremes[names(extremes) == "(AR.start)"] <- list(NULL)
+  numeric <- lengths(extremes) > 0
+  extremes[numeric] <- lapply(extremes[numeric], `+`, before$rows)
+  list(counts = level_counts(frame), extremes = extremes, ends = lapply(frame[numeric], column_range))
+}
+
+# A `prefix` of NULL is all the rows, in order.
+find_in_shard <- function(state, counts, prefix) {
+  own <- prefix - state$before
+  n <- nrow(state$frame)
+  found <- find_levels(state$frame, counts, if (is.null(prefix)) seq_len(n) else own[own >= 1 & own <= n])
+  lapply(found, `+`, state$before)
+}
+
+take_from_shard <- function(state, rows) {
+  on.exit(state$raw <- NULL)
+  rows <- as.integer(rows)
+  list(raw = raw_rows(state, rows), frame = plain_frame(lapply(state$frame, take_values, rows)))
+}
+
+respond_in_shard <- function(state, name, family) {
+  response <- response_rows(frame_response(state$frame), name, family)
+  state$part <- list(frame = state$frame, response = response[intersect(response_columns, names(response))], lead = 0)
+  state$frame <- NULL
+  last <- take_part(state$part$frame, response, nrow(state$part$frame))
+  list(sums = response_sums(response), last = last)
+}
+
+lead_shard <- function(state, lead) {
+  part <- state$part
+  if (!is.null(lead)) {
+    part <- list(
+      frame = stack_frames(list(lead$frame, part$frame)), lead = 1,
+      response = Map(c, lead$response, part$response[names(lead$response)])
+    )
+  }
+  series <- part$frame[["(AR.start)"]]
+  part$response$starts <- series_starts(if (!is.null(series)) first_of_series(series), part$response)
+  keep_part(state, part)
+}

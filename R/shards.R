@@ -1,0 +1,95 @@
+#' Rows that start on a cluster's workers
+#'
+#' As the `data` of [d_bam()], this has each worker load its own parts of the rows, so that the R
+#' that calls `d_bam()` never holds them. Each fit loads them afresh, and the workers release them
+#' when it ends.
+#'
+#' The fit is that of the parts bound in order. Factors may have other levels in each part, and a
+#' column may be character in some. A variable of the model must depend on its own row alone, and
+#' `subset` must be logical. `poly()`, `scale()`, `ns()` and their like are allowed, and take their
+#' constants from 1,000 rows of each worker. Other names in the formula are looked up here, and sent.
+#'
+#' The family must be one that [d_bam()] runs on the back end, and `fit = FALSE` is not supported.
+#'
+#' @section What the fit holds:
+#' Its class is `c("d_bam_shards", "d_bam", ...)`. Coefficients, covariances, deviances, `AIC()`,
+#' `nobs()`, `summary()` and `anova()` are those of all the rows. The model frame, `var.summary` and
+#' the per-row fields, such as `y`, `fitted.values` and `residuals`, are those of the `chunk.size`
+#' rows that the bases were built from. So are `fitted()`, `residuals()`, the rugs of `plot()` and
+#' `predict()` without `newdata`. The field `shards` has the `count` of all rows in use, and the
+#' numbers of the `sampled` ones among them.
+#'
+#' @param cl A cluster of the parallel package, whose workers have gpublas installed.
+#' @param loader A function of one part that returns its rows as a data frame. It runs on the
+#'   workers, which do not see this R's global variables.
+#' @param parts A vector or list, such as of file names. Each worker takes a run of them, of equal
+#'   number, so they should be of like size.
+#' @return An object of class `d_shards`.
+#' @examples
+#' cl <- parallel::makeCluster(2)
+#' one_airport <- function(name) subset(gpublas::nyc_flights, origin == name & day <= 31)
+#' shards <- d_shards(cl, one_airport, c("EWR", "JFK", "LGA"))
+#' fit <- d_bam(arr_delay ~ origin + s(minute, bs = "cr"), data = shards)
+#' parallel::stopCluster(cl)
+#' summary(fit)
+#' @export
+d_shards <- function(cl, loader, parts) {
+  check_cluster(cl)
+  if (!is.function(loader)) {
+    abort_expecting("loader", "a function", loader)
+  }
+  if (!(is.atomic(parts) || is.list(parts)) || is.data.frame(parts) || length(parts) == 0) {
+    abort_expecting("parts", "a vector or list of at least one part", parts)
+  }
+  structure(list(cluster = cl, loader = loader, parts = as.list(parts)), class = "d_shards")
+}
+
+#' @export
+print.d_shards <- function(x, ...) {
+  writeLines(format_message(
+    environment(), "Rows in {length(x$parts)} part{?s}, for {length(x$cluster)} worker{?s} to load"
+  ))
+  invisible(x)
+}
+
+# `spread` is as in describe_part().
+as_fit_of_shards <- function(fit, shards, spread) {
+  squares <- spread[2, ] - spread[1, ]^2 / shards$count
+  fit$shards <- list(
+    count = shards$count, sampled = shards$numbers, unexplained = squares[1] / squares[2]
+  )
+  structure(fit, class = c("d_bam_shards", class(fit)))
+}
+
+# mgcv counts a fit's rows by the lengths of two fields. R does not store a sequence.
+with_all_counted <- function(fit) {
+  if (inherits(fit, "d_bam_shards")) {
+    fit$y <- fit$residuals <- seq_len(fit$shards$count)
+    fit["prior.weights"] <- list(NULL)
+    fit$family$no.r.sq <- TRUE
+    class(fit) <- class(fit)[-1]
+  }
+  fit
+}
+
+#' @export
+summary.d_bam_shards <- function(object, ...) {
+  result <- summary(with_all_counted(object), ...)
+  result$n <- object$shards$count
+  result$family <- object$family
+  if (is.null(object$family$no.r.sq)) {
+    result$r.sq <- 1 - object$shards$unexplained * (result$n - 1) / result$residual.df
+  }
+  result
+}
+
+#' @importFrom stats anova nobs
+#' @export
+anova.d_bam_shards <- function(object, ...) {
+  arguments <- list(object, ...)
+  compared <- sum(vapply(arguments, inherits, TRUE, "glm")) > 1
+  do.call(mgcv::anova.gam, if (compared) lapply(arguments, with_all_counted) else arguments)
+}
+
+#' @export
+nobs.d_bam_shards <- function(object, ...) object$df.null
