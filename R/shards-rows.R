@@ -5,22 +5,27 @@
 # many, each level's first row serves.
 most_permuted <- 1e8
 
+# A pilot of about this many rows fixes the types of the columns, and the constants of terms such as
+# poly().
+pilot_rows <- 2000
+
 # As model_rows(), with the `frame` of bam's subsample, and `shards` to say where those rows are.
 shard_rows <- function(formula, shards, per_row, na_action, drop_levels, settings) {
   crew <- settings$crew
+  na_action <- check_shard_action(na_action)
   fake <- split_formula(formula)$fake.formula
   names <- all.names(as.call(c(quote(list), fake, per_row)))
   count <- min(length(crew$nodes), length(shards$parts))
   runs <- lapply(parallel::splitIndices(length(shards$parts), count), function(k) {
     list(numbers = k, parts = shards$parts[k])
   })
-  pilot <- stack_frames(deal(crew, "load_parts", runs, shards$loader, names))
-  outside <- mget(setdiff(names, names(pilot)), environment(fake), inherits = TRUE, ifnotfound = list(NULL))
-  environment(fake) <- list2env(Filter(Negate(is.null), outside), parent = globalenv())
-  terms <- attr(complete_frame(fake, pilot, list(), stats::na.omit), "terms")
+  pilot <- stack_frames(
+    deal(crew, "load_parts", runs, shards$loader, names, ceiling(pilot_rows / count))
+  )
+  terms <- pilot_terms(fake, pilot, per_row, setdiff(names, names(pilot)))
   rows_of <- function(raw) model_rows(formula, raw, per_row, na_action, drop_levels, terms)
 
-  found <- ask(crew, "frame_shard", take_rows(pilot, integer()), terms, per_row, check_na_action(na_action))
+  found <- ask(crew, "frame_shard", pilot, terms, per_row, na_action)
   sizes <- vapply(found, `[[`, 0, "count")
   check_enough_rows(sum(sizes))
   crew$active <- crew$active[sizes > 0]
@@ -41,6 +46,39 @@ shard_rows <- function(formula, shards, per_row, na_action, drop_levels, setting
   check_row_by_row(rows$frame, stack_frames(lapply(taken, `[[`, "frame")))
   rows$sample <- take_rows(rows$frame, match(drawn, places$numbers))
   c(rows, list(shards = places))
+}
+
+# An action that fills values in would do so from each worker's rows.
+check_shard_action <- function(na_action) {
+  na_action <- check_na_action(na_action)
+  stock <- list(stats::na.omit, stats::na.exclude, stats::na.fail, stats::na.pass)
+  if (!any(vapply(stock, identical, TRUE, na_action))) {
+    abort("unsupported", "`na.action` must be one of R's own for shards. Apply yours in `loader`.")
+  }
+  na_action
+}
+
+# The variables' terms, in an environment that takes only the `outside` names along to the workers.
+pilot_terms <- function(formula, pilot, per_row, outside) {
+  values <- mget(outside, environment(formula), inherits = TRUE, ifnotfound = list(NULL))
+  scope <- environment(formula) <- list2env(Filter(Negate(is.null), values), parent = globalenv())
+  # No comparison of the rows in use can show what these two have done.
+  mirrored <- c(seq_len(nrow(pilot)), rev(seq_len(nrow(pilot))))
+  for (name in c("subset", "AR.start")) {
+    flags_of <- function(rows) row_flags(per_row[[name]], name, rows, scope)
+    if (!identical(flags_of(pilot)[mirrored], flags_of(take_rows(pilot, mirrored)))) {
+      abort_row_dependence(name)
+    }
+  }
+  attr(complete_frame(formula, pilot, list(), stats::na.omit), "terms")
+}
+
+row_flags <- function(expression, name, rows, scope) {
+  flags <- blaming(paste0("`", name, "` is not valid"), eval(expression, rows, scope))
+  if (!is.null(flags) && !(is.logical(flags) && length(flags) %in% c(1, nrow(rows)))) {
+    abort_expecting(name, "a logical value for each row of the shards", flags)
+  }
+  if (!is.null(flags)) rep_len(flags, nrow(rows))
 }
 
 draw_from_shards <- function(crew, surveys, n, size) {

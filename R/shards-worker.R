@@ -1,9 +1,7 @@
 # The tasks of R/shards-rows.R, in the order in which a worker gets them.
 
-pilot_rows <- 1000
-
-# Keeps the columns that have these `names`, and returns a few rows.
-load_parts <- function(state, run, loader, names) {
+# Keeps the columns that have these `names`, and returns up to `count` rows for the pilot.
+load_parts <- function(state, run, loader, names, count) {
   state$raw <- stack_frames(Map(run$parts, run$numbers, f = function(part, number) {
     rows <- blaming(paste("`loader` failed on part", number), loader(part))
     if (!is.data.frame(rows)) {
@@ -12,47 +10,34 @@ load_parts <- function(state, run, loader, names) {
     plain_frame(as.list(rows)[intersect(names(rows), names)], nrow(rows))
   }))
   n <- nrow(state$raw)
-  take_rows(state$raw, as.integer(seq(1, n, length.out = min(n, pilot_rows))))
-}
-
-with_levels_of <- function(frame, factors) {
-  for (name in names(factors)) {
-    frame[[name]] <- coded_like(frame[[name]], factors[[name]])
-  }
-  frame
+  take_rows(state$raw, as.integer(seq(1, n, length.out = min(n, count))))
 }
 
 raw_rows <- function(state, rows) take_rows(state$raw, attr(state$frame, "row.names")[rows])
 
 # Returns the `count` of complete rows, the number of AR1 series that `starts` here, and raw rows as
-# `witnesses` to each level.
-frame_shard <- function(state, like, terms, per_row, na_action) {
-  if (nrow(state$raw) == 0) {
-    return(list(count = 0, starts = 0, witnesses = like))
-  }
-  raw <- state$raw <- with_levels_of(state$raw, Filter(is.factor, like))
-  evaluate <- function(name) {
-    blaming(paste0("`", name, "` is not valid"), eval(per_row[[name]], raw, environment(terms)))
-  }
-  subset <- evaluate("subset")
-  if (!is.null(subset) && !(is.logical(subset) && length(subset) %in% c(1, nrow(raw)))) {
-    abort_expecting("subset", "a logical value for each row of the shards", subset)
-  }
-  per_row$subset <- if (!is.null(subset)) which(rep_len(subset, nrow(raw))) # NA would rename rows
+# `witnesses` to each level. The pilot's rows stand before the worker's own, so that all workers see
+# like levels and types.
+frame_shard <- function(state, pilot, terms, per_row, na_action) {
+  own <- nrow(pilot) + seq_len(nrow(state$raw))
+  raw <- state$raw <- stack_frames(list(pilot, state$raw))
+  is_true <- function(name) row_flags(per_row[[name]], name, raw, environment(terms))[own]
+  per_row$subset <- own[which(is_true("subset") %||% rep(TRUE, length(own)))]
   frame <- state$frame <- complete_frame(terms, raw, per_row, na_action)
   discrete <- Filter(function(x) is.factor(x) || is.character(x) || is.logical(x), frame)
   firsts <- unlist(lapply(discrete, function(x) which(!duplicated(c(unclass(x))))), use.names = FALSE)
   list(
-    count = nrow(frame), starts = sum(evaluate("AR.start") %in% TRUE),
+    count = nrow(frame), starts = sum(is_true("AR.start"), na.rm = TRUE),
     witnesses = raw_rows(state, union(seq_len(min(nrow(frame), 2)), firsts[firsts <= nrow(frame)]))
   )
 }
 
 # `before` counts the rows and series of earlier workers. Rows are numbered among all from here on.
 code_shard <- function(state, before, factors) {
-  frame <- with_levels_of(state$frame, factors)
-  for (name in names(Filter(anyNA, frame[names(factors)]))) {
-    abort_row_dependence(name)
+  frame <- state$frame
+  for (name in names(factors)) {
+    frame[[name]] <- coded_like(frame[[name]], factors[[name]])
+    if (has_missing(frame[[name]])) abort_row_dependence(name)
   }
   if (!is.null(frame[["(AR.start)"]])) {
     frame[["(AR.start)"]] <- frame[["(AR.start)"]] + before$starts

@@ -4,20 +4,29 @@
 #' that calls `d_bam()` never holds them. Each fit loads them afresh, and the workers release them
 #' when it ends.
 #'
-#' The fit is that of the parts bound in order. Factors may have other levels in each part, and a
-#' column may be character in some. A variable of the model must depend on its own row alone, and
-#' `subset` must be logical. `poly()`, `scale()`, `ns()` and their like are allowed, and take their
-#' constants from 1,000 rows of each worker. Other names in the formula are looked up here, and sent.
+#' The fit is that of all the parts' rows, in order. The family must be one that [d_bam()] runs on
+#' the back end, `na.action` must be one of R's own, and `fit = FALSE` is not supported.
 #'
-#' The family must be one that [d_bam()] runs on the back end, and `fit = FALSE` is not supported.
+#' @section Variables:
+#' * A variable of the model must depend on its own row alone. So must `subset` and `AR.start`,
+#'   which are logical. `poly()`, `scale()`, `ns()` and their like are allowed, and take their
+#'   constants from 2,000 evenly spaced rows.
+#' * A factor may have other levels in each part, and may be character in some. It takes the levels
+#'   of a part that has them all. Otherwise they are sorted, as by [factor()], if each part's are,
+#'   or else come in order of appearance.
+#' * Other names in the formula are looked up here and sent, and a function takes its environment
+#'   along. Send any global objects that it needs with [parallel::clusterExport()].
+#' * The bases always come from `chunk.size` rows, and so do the starting parameters of `ocat()` and
+#'   `scat()`, whose fits then match those of a data frame only as closely as they converge.
 #'
 #' @section What the fit holds:
 #' Its class is `c("d_bam_shards", "d_bam", ...)`. Coefficients, covariances, deviances, `AIC()`,
 #' `nobs()`, `summary()` and `anova()` are those of all the rows. The model frame, `var.summary` and
 #' the per-row fields, such as `y`, `fitted.values` and `residuals`, are those of the `chunk.size`
-#' rows that the bases were built from. So are `fitted()`, `residuals()`, the rugs of `plot()` and
-#' `predict()` without `newdata`. The field `shards` has the `count` of all rows in use, and the
-#' numbers of the `sampled` ones among them.
+#' rows that the bases were built from. So are `fitted()`, `residuals()`, the rugs of `plot()`,
+#' `predict()` without `newdata`, and the counts in a direct call of [mgcv::summary.gam()].
+#' `vcov(sandwich = TRUE)` is an error. The field `shards` has the `count` of all rows in use, and
+#' the numbers of the `sampled` ones among them.
 #'
 #' @param cl A cluster of the parallel package, whose workers have gpublas installed.
 #' @param loader A function of one part that returns its rows as a data frame. It runs on the
@@ -56,7 +65,8 @@ print.d_shards <- function(x, ...) {
 as_fit_of_shards <- function(fit, shards, spread) {
   squares <- spread[2, ] - spread[1, ]^2 / shards$count
   fit$shards <- list(
-    count = shards$count, sampled = shards$numbers, unexplained = squares[1] / squares[2]
+    count = shards$count, sampled = shards$numbers, unexplained = squares[1] / squares[2],
+    namespace = topenv() # so that a fit that is read from a file finds the methods below
   )
   structure(fit, class = c("d_bam_shards", class(fit)))
 }
@@ -83,13 +93,27 @@ summary.d_bam_shards <- function(object, ...) {
   result
 }
 
-#' @importFrom stats anova nobs
+#' @importFrom stats anova extractAIC nobs vcov
 #' @export
-anova.d_bam_shards <- function(object, ...) {
+anova.d_bam <- function(object, ...) {
   arguments <- list(object, ...)
-  compared <- sum(vapply(arguments, inherits, TRUE, "glm")) > 1
-  do.call(mgcv::anova.gam, if (compared) lapply(arguments, with_all_counted) else arguments)
+  count <- function(class) sum(vapply(arguments, inherits, TRUE, class))
+  if (count("glm") < 2 || count("d_bam_shards") == 0) {
+    return(NextMethod())
+  }
+  do.call(mgcv::anova.gam, lapply(arguments, with_all_counted))
 }
 
 #' @export
 nobs.d_bam_shards <- function(object, ...) object$df.null
+
+#' @export
+extractAIC.d_bam_shards <- function(fit, ...) extractAIC(with_all_counted(fit), ...)
+
+#' @export
+vcov.d_bam_shards <- function(object, sandwich = FALSE, ...) {
+  if (check_flag(sandwich)) {
+    abort("unsupported", "`sandwich = TRUE` needs every row's residual, which a fit of shards lacks.")
+  }
+  NextMethod()
+}

@@ -24,21 +24,34 @@ that calls \code{d_bam()} never holds them. Each fit loads them afresh, and the 
 when it ends.
 }
 \details{
-The fit is that of the parts bound in order. Factors may have other levels in each part, and a
-column may be character in some. A variable of the model must depend on its own row alone, and
-\code{subset} must be logical. \code{poly()}, \code{scale()}, \code{ns()} and their like are allowed, and take their
-constants from 1,000 rows of each worker. Other names in the formula are looked up here, and sent.
-
-The family must be one that \code{\link[=d_bam]{d_bam()}} runs on the back end, and \code{fit = FALSE} is not supported.
+The fit is that of all the parts' rows, in order. The family must be one that \code{\link[=d_bam]{d_bam()}} runs on
+the back end, \code{na.action} must be one of R's own, and \code{fit = FALSE} is not supported.
 }
+\section{Variables}{
+
+\itemize{
+\item A variable of the model must depend on its own row alone. So must \code{subset} and \code{AR.start},
+which are logical. \code{poly()}, \code{scale()}, \code{ns()} and their like are allowed, and take their
+constants from 2,000 evenly spaced rows.
+\item A factor may have other levels in each part, and may be character in some. It takes the levels
+of a part that has them all. Otherwise they are sorted, as by \code{\link[=factor]{factor()}}, if each part's are,
+or else come in order of appearance.
+\item Other names in the formula are looked up here and sent, and a function takes its environment
+along. Send any global objects that it needs with \code{\link[parallel:clusterApply]{parallel::clusterExport()}}.
+\item The bases always come from \code{chunk.size} rows, and so do the starting parameters of \code{ocat()} and
+\code{scat()}, whose fits then match those of a data frame only as closely as they converge.
+}
+}
+
 \section{What the fit holds}{
 
 Its class is \code{c("d_bam_shards", "d_bam", ...)}. Coefficients, covariances, deviances, \code{AIC()},
 \code{nobs()}, \code{summary()} and \code{anova()} are those of all the rows. The model frame, \code{var.summary} and
 the per-row fields, such as \code{y}, \code{fitted.values} and \code{residuals}, are those of the \code{chunk.size}
-rows that the bases were built from. So are \code{fitted()}, \code{residuals()}, the rugs of \code{plot()} and
-\code{predict()} without \code{newdata}. The field \code{shards} has the \code{count} of all rows in use, and the
-numbers of the \code{sampled} ones among them.
+rows that the bases were built from. So are \code{fitted()}, \code{residuals()}, the rugs of \code{plot()},
+\code{predict()} without \code{newdata}, and the counts in a direct call of \code{\link[mgcv:summary.gam]{mgcv::summary.gam()}}.
+\code{vcov(sandwich = TRUE)} is an error. The field \code{shards} has the \code{count} of all rows in use, and
+the numbers of the \code{sampled} ones among them.
 }
 
 \examples{

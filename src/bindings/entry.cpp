@@ -11,7 +11,13 @@
 
 namespace gpublas {
 
-void check_interrupt() { Rcpp::checkUserInterrupt(); }
+// Rcpp's own check would hide a time limit from the user's handlers.
+void check_interrupt() {
+  Rcpp::unwindProtect([] {
+    R_CheckUserInterrupt();
+    return R_NilValue;
+  });
+}
 
 namespace bindings {
 namespace {
@@ -51,6 +57,26 @@ SEXP guarded(const std::function<SEXP()>& body) {
   BEGIN_RCPP
   return run(body);
   END_RCPP
+}
+
+// Rcpp's namespace_env() would swallow an interrupt.
+SEXP own_function(const char* name) {
+  return Rcpp::unwindProtect([name] {
+    SEXP home = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("gpublas"))));
+    SEXP function = Rf_findFun(Rf_install(name), home);
+    UNPROTECT(2);
+    return function;
+  });
+}
+
+const void* data_of(SEXP x) {
+  const void* data = DATAPTR_OR_NULL(x);
+  if (data != nullptr) return data;
+  Rcpp::unwindProtect([&] {
+    data = DATAPTR_RO(x);
+    return R_NilValue;
+  });
+  return data;
 }
 
 void warn(const std::string& message) { call_r("warn_from_core", message); }

@@ -13,10 +13,11 @@ namespace gpublas::bindings {
 
 SEXP guarded(const std::function<SEXP()>& body);
 
-// Calls a function of the package's namespace.
+// Finds a function of the package's namespace, or calls one.
+SEXP own_function(const char* name);
 template <typename... Arguments>
 Rcpp::RObject call_r(const char* name, const Arguments&... arguments) {
-  return Rcpp::Function(name, Rcpp::Environment::namespace_env("gpublas"))(arguments...);
+  return Rcpp::Function(own_function(name))(arguments...);
 }
 
 void warn(const std::string& message);
@@ -24,6 +25,8 @@ void warn_of_recycling();
 
 // Unlike Rf_allocVector(), this unwinds the C++ stack if R has no memory left.
 SEXP allocate_vector(SEXPTYPE type, Index length);
+// The same for DATAPTR_RO(), which expands an ALTREP vector.
+const void* data_of(SEXP x);
 
 bool register_entry(const char* name, DL_FUNC function, int arity);
 void register_entries(DllInfo* library);

@@ -36,9 +36,9 @@ bool calls_same_functions(SEXP program, SEXP scope) {
 }
 
 Rcpp::RObject captured(SEXP name, SEXP scope) {
-  int failed = 0;
-  SEXP x = R_tryEvalSilent(Rf_installTrChar(name), scope, &failed);
-  if (failed == 0 && is_bare_number(x)) return x;
+  static const Rcpp::Function find("get0", R_BaseEnv);
+  Rcpp::RObject x = find(Rcpp::String(name), scope);
+  if (is_bare_number(x)) return x;
   return call_r("captured_number", Rcpp::String(name), scope);
 }
 

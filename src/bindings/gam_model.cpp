@@ -29,7 +29,7 @@ const void* column_data(SEXP x, int type, Index count) {
     fail(Fault::argument, "A model variable must be ", count, " values of type ",
          Rf_type2char(type), ", not ", Rf_xlength(x), " of type ", Rf_type2char(TYPEOF(x)), ".");
   }
-  return DATAPTR_RO(x);
+  return data_of(x);
 }
 
 gam::MarginSpec read_margin(const Rcpp::List& margin, Index rows) {

@@ -80,10 +80,13 @@ bool is_handle(SEXP x) {
 
 SEXP pointer_of(SEXP handle, const char* name) {
   SEXP storage = Rf_getAttrib(handle, symbols().storage);
-  if (TYPEOF(storage) != ENVSXP || R_existsVarInFrame(storage, symbols().pointer) == FALSE) {
-    fail_damaged(name);
-  }
-  SEXP pointer = Rf_eval(symbols().pointer, storage);
+  if (TYPEOF(storage) != ENVSXP) fail_damaged(name);
+    // Rf_eval() would take an interrupt, and jump over the operands that are already held.
+#if R_VERSION >= R_Version(4, 5, 0)
+  SEXP pointer = R_getVarEx(symbols().pointer, storage, FALSE, R_NilValue);
+#else
+  SEXP pointer = Rf_findVarInFrame(storage, symbols().pointer);
+#endif
   if (TYPEOF(pointer) != EXTPTRSXP) fail_damaged(name);
   return pointer;
 }

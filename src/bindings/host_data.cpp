@@ -30,14 +30,7 @@ Array upload(SEXP x, Backend& backend, DataType type) {
   Index cols = 1;
   for (int k = 1; k < rank; ++k) cols = checked_product(cols, INTEGER(dim)[k]);
   Array array = Array::allocate(backend, type, rank, rows, cols);
-  const void* host = DATAPTR_OR_NULL(x);
-  if (host == nullptr) {  // ALTREP must expand, and R may have no memory for that
-    Rcpp::unwindProtect([&] {
-      host = DATAPTR_RO(x);
-      return R_NilValue;
-    });
-  }
-  dense::upload(host, TYPEOF(x) == REALSXP ? DataType::float64 : DataType::integer, array);
+  dense::upload(data_of(x), TYPEOF(x) == REALSXP ? DataType::float64 : DataType::integer, array);
   return array;
 }
 

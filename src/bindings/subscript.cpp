@@ -92,7 +92,7 @@ Subscript::Subscript(const Object& x, Index extent, SEXP names, SEXP index, Use 
     names_ = static_cast<SEXP>(found["names"]);
     may_reach_beyond_ = true;
   } else if (names != R_NilValue) {
-    names_ = Rf_allocVector(STRSXP, count());
+    names_ = allocate_vector(STRSXP, count());
     Index k = 0;
     for (const double position : on_host()) {
       SET_STRING_ELT(names_, k++, STRING_ELT(names, static_cast<Index>(position) - 1));

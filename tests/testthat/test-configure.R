@@ -29,7 +29,7 @@ test_that("an architecture or a host compiler that nvcc rejects does not stop th
   skip_if(Sys.which("nvcc") == "", "needs nvcc")
   expect_match(
     configure(CUDAARCHS = "11;90")$output,
-    "does not know the architecture 11.*built with CUDA \\(sm_90, PTX for compute_"
+    "the architecture 11 is too old.*built with CUDA \\(sm_90, PTX for compute_"
   )
   rejected <- configure(CUDAHOSTCXX = "false")
   expect_match(rejected$output, "CPU alone, because nvcc accepts no host compiler")

@@ -124,3 +124,8 @@ test_that("a batch is its matrices one by one", {
   expect_refusal(d_batch_chol(b), "square matrices")
   expect_refusal(d_batch_gemm(shared, shared), "must have 3 dimensions")
 })
+
+test_that("Q is applied in the right order where its reflectors take several panels", {
+  x <- withr::with_seed(1, random_matrix(400, 35))
+  expect_like_base(expression(qr.qty(qr(x), y), qr.qy(qr(x), y)), list(x = x, y = x[, 1:3]^2))
+})

@@ -143,3 +143,13 @@ test_that("the generated kernels compile", {
   do.call(compile_fused, c(f, operands))
   compile_fused(function(x) x > 0, 1:3, op = "min")
 })
+
+test_that("a captured promise is forced once, under the user's handlers", {
+  x <- d_setVector(1:3)
+  scaled <- function(k) d_map(function(v) v * k, x)
+  scaled(1)
+  expect_warning(scaled(nchar(warning("seen"))), "seen")
+  forced <- 0
+  expect_error(scaled(stop("trial ", forced <- forced + 1)), "trial 1")
+  expect_identical(forced, 1)
+})

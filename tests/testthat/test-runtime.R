@@ -113,3 +113,26 @@ test_that("a GPU that is visible but unusable gives one warning, and the CPU run
   expect_match(output[1], "A GPU is visible but cannot be used.*CUDA: ")
   expect_identical(output[-1], "3 6 cpu")
 })
+
+test_that("a time limit reaches the user's handlers as itself, and leaks nothing", {
+  x <- d_setVector(c(a = 1, b = 2))
+  grid <- d_setSparse(Matrix::bandSparse(1e5, k = 0:1, diagonals = list(rep(2, 1e5), rep(-1, 1e5)), symmetric = TRUE))
+  limited <- function(code) {
+    on.exit(setTimeLimit())
+    tryCatch({
+      setTimeLimit(elapsed = 0.02)
+      code
+    }, error = conditionMessage)
+  }
+  expect_match(limited(repeat d_cg(grid, rep(1, 1e5), maxit = 1e5)), "time limit")
+  gc()
+  before <- d_memory()$used
+  for (trial in 1:30) {
+    expect_match(limited(repeat x["b"]), "time limit")
+    views <- rep(list(d_view(d_zeros(1000), 1:2)), 300)
+    expect_match(limited(repeat do.call(c, views)), "time limit")
+  }
+  rm(views)
+  gc()
+  expect_identical(d_memory()$used, before)
+})

@@ -37,7 +37,13 @@ test_that("summary, anova, plot and predict are those of all the rows", {
   both <- function(f, ...) expect_equal(f(pair$fit, ...), f(pair$resident, ...), tolerance = 1e-7)
   both(function(fit) summary(fit)[c("p.table", "s.table", "r.sq", "dev.expl", "n", "residual.df")])
   both(function(fit) capture.output(print(summary(fit)), print(anova(fit))))
-  both(function(fit) c(nobs(fit), AIC(fit), BIC(fit)))
+  both(function(fit) c(nobs(fit), AIC(fit), BIC(fit), extractAIC(fit), vcov(fit)))
+  expect_refusal(vcov(pair$fit, sandwich = TRUE), "every row's residual", "unsupported")
+  saved <- withr::local_tempfile()
+  saveRDS(pair$fit, saved)
+  fresh <- c("-e", shQuote("cat(summary(readRDS(commandArgs(TRUE)))$n)"), saved)
+  withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "")
+  expect_identical(system2(file.path(R.home("bin"), "Rscript"), fresh, stdout = TRUE), "12000")
   both(predict, data, se.fit = TRUE)
   both(predict, data[1:5, ], type = "terms")
   withr::local_pdf(NULL)
@@ -46,7 +52,9 @@ test_that("summary, anova, plot and predict are those of all the rows", {
   expect_lte(nrow(pair$fit$model), 10000)
 
   less <- expect_same_in_parts(quote(d_bam(y ~ s(x0), data = data, weights = w)), in_thirds(data))
-  expect_equal(anova(less$fit, pair$fit, test = "F"), anova(less$resident, pair$resident, test = "F"))
+  for (smaller in less) {
+    expect_equal(anova(smaller, pair$fit, test = "F"), anova(less$resident, pair$resident, test = "F"))
+  }
 })
 
 test_that("levels that differ between parts are reconciled", {
@@ -59,7 +67,7 @@ test_that("levels that differ between parts are reconciled", {
   parts[[2]]$f <- as.character(parts[[2]]$f)
   parts[[3]] <- tibble::as_tibble(parts[[3]])
   parts <- c(list(data[0, ]), parts)
-  for (formula in c(y ~ f + s(g, bs = "re") + s(x0), y ~ factor(year) + as.integer(g) + s(x0), y ~ z + g)) {
+  for (formula in c(y ~ f + s(g, bs = "re") + s(x0), y ~ factor(year) + as.integer(g) + s(x0), y ~ splines::ns(z, knots = 1, Boundary.knots = c(-9, 9)) + relevel(factor(year), "5"))) {
     expect_same_in_parts(quote(d_bam(formula, data = data)), parts)
   }
   # One worker has no rows in use, or no part.
@@ -90,6 +98,11 @@ test_that("what shards cannot do is refused, and names the cause", {
   expect_refusal(fit(y ~ cut(x1, 4), parts), "`cut\\(x1, 4\\)` depends on other rows")
   shards <- shards_of(cluster, parts)
   expect_refusal(d_bam(y ~ x0, data = shards, subset = x1 > mean(x1)), "`subset` depends on other")
+  expect_refusal(d_bam(y ~ x0, data = shards, subset = !duplicated(g)), "`subset` depends on other")
+  expect_refusal(
+    d_bam(y ~ x0, data = shards, rho = 0.5, AR.start = c(TRUE, diff(w) != 0)), "`AR.start` depends"
+  )
+  expect_refusal(d_bam(y ~ x0, data = shards, na.action = identity), "`na.action`", "unsupported")
   expect_refusal(d_bam(y ~ x0, data = shards, subset = 1:100), "`subset` must be a logical")
   expect_refusal(d_bam(y ~ x0, data = shards, subset = x0 > 2), "at least 2 complete rows")
   expect_refusal(d_bam(y ~ absent, data = shards), "absent")

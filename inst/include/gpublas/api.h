@@ -2,6 +2,10 @@
 // On a wrong argument they raise an R error, which jumps over C++ destructors as Rf_error() does.
 #pragma once
 
+// R's unprefixed macros, such as length(), break Rcpp and the standard headers.
+#ifndef R_NO_REMAP
+#define R_NO_REMAP
+#endif
 #include <R_ext/Rdynload.h>
 #include <Rinternals.h>
 

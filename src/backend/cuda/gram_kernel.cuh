@@ -200,10 +200,14 @@ class TileSums {
       for (int i = 0; i < (kLower > 0 ? 2 : 1); ++i) {
         const double2 top = fetch(step + left_[2 * i]);
         const double2 bottom = fetch(step + left_[2 * i + 1]);
+        left[i][0] = top.x;
+        left[i][1] = bottom.x;
+        left[i][2] = top.y;
+        left[i][3] = bottom.y;
         asm volatile(
-            "mul.f64 %0, %4, %8; mul.f64 %1, %5, %8; mul.f64 %2, %6, %9; mul.f64 %3, %7, %9;"
-            : "=&d"(left[i][0]), "=&d"(left[i][1]), "=&d"(left[i][2]), "=&d"(left[i][3])
-            : "d"(top.x), "d"(bottom.x), "d"(top.y), "d"(bottom.y), "d"(w.x), "d"(w.y));
+            "mul.f64 %0, %0, %4; mul.f64 %1, %1, %4; mul.f64 %2, %2, %5; mul.f64 %3, %3, %5;"
+            : "+d"(left[i][0]), "+d"(left[i][1]), "+d"(left[i][2]), "+d"(left[i][3])
+            : "d"(w.x), "d"(w.y));
       }
 #pragma unroll
       for (int j = 0; j < kAcross; ++j) {

@@ -71,6 +71,9 @@ constexpr Index kLeastShare = 8;
 constexpr Index kHostElements = 8 * kKiB;
 constexpr Index kLargestBatched = 128;
 
+// cuSOLVER's ormqr counts its work space, which grows with its reflectors' values, in an int.
+constexpr Index kMostReflectorValues = kGiB;
+
 // Sparse products. The sum of a piece costs a twentieth of the bytes of 128 narrow entries. A
 // vector is staged in shared memory once a block gathers each of its values this often.
 constexpr int kLongestPiece = 128;
@@ -146,6 +149,7 @@ constexpr struct {
   Index shared_bytes = 99 * kKiB;
   Index memory_bytes = 4 * kGiB;
   Index tile_bytes = 128 * kKiB;
-} kSmallCard;
+  Index reflector_values = 4 * kKiB;
+} kSmallCard{};
 
 }  // namespace gpublas::cuda

@@ -58,7 +58,8 @@ std::byte* Queue::add(QueuedJob job, Index bytes) {
 cudaError_t Queue::launch(cudaStream_t stream) {
   int bytes = std::exchange(used_, 0);
   std::array<void*, 2> arguments{jobs_.data(), &bytes};
-  return cudaLaunchKernel(run_in_order, 1, kQueueThreads, arguments.data(), 0, stream);
+  return cudaLaunchKernel(reinterpret_cast<const void*>(run_in_order), 1, kQueueThreads,
+                          arguments.data(), 0, stream);
 }
 
 }  // namespace gpublas::cuda

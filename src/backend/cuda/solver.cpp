@@ -1,6 +1,7 @@
 #include <climits>
 
 #include "backend/cuda/backend.h"
+#include "backend/cuda/policy.h"
 #include "core/buffer.h"
 #include "core/error.h"
 #include "kernels/catalogue.h"
@@ -47,17 +48,17 @@ class CudaSolver final : public Solver {
   }
 
   void apply_q(Trans trans, Values reflectors, const double* scales, Values b) override {
-    const auto call = [&](auto routine, auto... rest) {
-      check(routine(handle(), CUBLAS_SIDE_LEFT, trans == Trans::no ? CUBLAS_OP_N : CUBLAS_OP_T,
-                    narrow(b.rows), narrow(b.cols), narrow(reflectors.cols), reflectors.data,
-                    narrow(reflectors.ld), scales, b.data, narrow(b.ld), rest...));
-    };
-    int size = 0;
-    call(cusolverDnDormqr_bufferSize, &size);
-    const Buffer<double> work(backend_, size);
-    const Buffer<int> status(backend_, 1);
-    call(cusolverDnDormqr, work.data(), size, status.data());
-    outcome(status);
+    const Index most =
+        backend_.context().small() ? kSmallCard.reflector_values : kMostReflectorValues;
+    const Index width = ceil_div(most, std::max<Index>(b.rows, 1));
+    const Index panels = ceil_div(reflectors.cols, width);
+    for (Index k = 0; k < panels; ++k) {
+      const Index first = (trans == Trans::yes ? k : panels - 1 - k) * width;
+      reflect(
+          trans,
+          reflectors.block(first, first, b.rows - first, std::min(width, reflectors.cols - first)),
+          scales + first, b.row_range(first, b.rows - first));
+    }
   }
 
   bool eigen(Values a, double* values, bool vectors) override {
@@ -77,6 +78,20 @@ class CudaSolver final : public Solver {
 
  private:
   cusolverDnHandle_t handle() { return backend_.context().solver(); }
+
+  void reflect(Trans trans, Values reflectors, const double* scales, Values b) {
+    const auto call = [&](auto routine, auto... rest) {
+      check(routine(handle(), CUBLAS_SIDE_LEFT, trans == Trans::no ? CUBLAS_OP_N : CUBLAS_OP_T,
+                    narrow(b.rows), narrow(b.cols), narrow(reflectors.cols), reflectors.data,
+                    narrow(reflectors.ld), scales, b.data, narrow(b.ld), rest...));
+    };
+    int size = 0;
+    call(cusolverDnDormqr_bufferSize, &size);
+    const Buffer<double> work(backend_, size);
+    const Buffer<int> status(backend_, 1);
+    call(cusolverDnDormqr, work.data(), size, status.data());
+    outcome(status);
+  }
 
   template <typename T>
   Index cholesky_in(cudaDataType type, MatrixView<T> a, Uplo uplo, const Task& meanwhile) {
@@ -107,7 +122,13 @@ class CudaSolver final : public Solver {
   int run(Measure measure, Routine routine, Arguments... arguments) {
     std::size_t device_bytes = 0;
     std::size_t host_bytes = 0;
-    check(measure(handle(), nullptr, arguments..., &device_bytes, &host_bytes));
+    const cusolverStatus_t measured =
+        measure(handle(), nullptr, arguments..., &device_bytes, &host_bytes);
+    if (measured == CUSOLVER_STATUS_INVALID_VALUE) {
+      fail(Fault::unsupported,
+           "cuSOLVER refuses a matrix of this size. The CPU back end takes it.");
+    }
+    check(measured);
     const Buffer<char> device_work(backend_, static_cast<Index>(device_bytes));
     std::vector<char> host_work(host_bytes);
     const Buffer<int> status(backend_, 1);

@@ -1,4 +1,3 @@
-#define R_NO_REMAP
 #include <gpublas/api.h>
 
 #include <cmath>
