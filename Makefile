@@ -3,13 +3,19 @@ LIBRARY := $(CURDIR)/.build/lib
 RSCRIPT := R_LIBS="$(LIBRARY)$${R_LIBS:+:$$R_LIBS}" Rscript
 CPP_FILES := $(shell find src inst -name '*.h' -not -name build_config.h -o -name '*.cpp' -not -name 'unit_*' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: demo test build dependencies document format lint tidy sanitize clean
+.PHONY: demo test examples figures build dependencies document format lint tidy sanitize clean
 
 demo: build
 	$(RSCRIPT) demo/flights.R
 
 test: build
 	NOT_CRAN=true $(RSCRIPT) tools/test.R $(FILTER)
+
+examples: build
+	$(RSCRIPT) tools/examples.R
+
+figures: build
+	$(RSCRIPT) tools/figures.R
 
 build: dependencies
 	mkdir -p "$(LIBRARY)"

@@ -45,17 +45,17 @@ is_scalable <- function(spec, frame, knots) {
   }
 }
 
-with_all_rows <- function(spec, frame) {
+with_all_rows <- function(spec, frame, is_margin = FALSE) {
   if (!is.null(spec$margin)) {
-    spec$margin <- lapply(spec$margin, with_all_rows, frame)
+    spec$margin <- lapply(spec$margin, with_all_rows, frame, TRUE)
   }
-  structure(spec, frame = frame, class = c("gpublas_all", class(spec)))
+  structure(spec, frame = frame, is_margin = is_margin, class = c("gpublas_all", class(spec)))
 }
 
 #' @exportS3Method mgcv::smooth.construct
 smooth.construct.gpublas_all <- function(object, data, knots) { # nolint: object_name_linter.
   frame <- attr(object, "frame")
-  spec <- structure(object, frame = NULL, class = class(object)[-1])
+  spec <- structure(object, frame = NULL, is_margin = NULL, class = class(object)[-1])
   covariates <- smooth_variables(spec, frame, spec$term)
   on_cpu <- is_small(nrow(frame), 0)
   is_plate <- inherits(spec, c("tp.smooth.spec", "ts.smooth.spec"))
@@ -66,8 +66,11 @@ smooth.construct.gpublas_all <- function(object, data, knots) { # nolint: object
   }
   totals <- basis_totals(smooth, frame, on_cpu)
   if (is_plate) {
-    smooth <- with_column_sizes(smooth, sqrt(totals$squares / nrow(frame)))
-    totals <- basis_totals(smooth, frame, on_cpu)
+    sizes <- sqrt(totals$squares / nrow(frame))
+    smooth <- with_column_sizes(smooth, sizes)
+    # A tensor product scales its margins' penalties itself, so their norm does not matter.
+    totals$sums <- totals$sums / sizes
+    if (!attr(object, "is_margin")) totals <- basis_totals(smooth, frame, on_cpu)
   }
   smooth$C <- smooth[["C"]] %||% matrix(totals$sums / nrow(frame), 1)
   smooth$stretch <- list(

@@ -26,6 +26,10 @@
 #' | `gpublas_error_numeric` | A computation has no finite answer |
 #' | `gpublas_error_unsupported` | The request is valid, but gpublas cannot do it |
 #'
+#' @examples
+#' x <- d_setMatrix(cbind(1, cars$speed))
+#' solve(crossprod(x), crossprod(x, cars$dist))
+#' d_info()
 #' @keywords internal
 #' @useDynLib gpublas, .registration = TRUE, .fixes = "C_"
 #' @importFrom methods Ops setClass setMethod show

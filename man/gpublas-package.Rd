@@ -36,6 +36,11 @@ Every error has the class \code{gpublas_error} and one of these:\tabular{ll}{
 }
 }
 
+\examples{
+x <- d_setMatrix(cbind(1, cars$speed))
+solve(crossprod(x), crossprod(x, cars$dist))
+d_info()
+}
 \author{
 \strong{Maintainer}: gpublas developers \email{developers@gpublas.invalid}
 
