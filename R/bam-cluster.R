@@ -87,7 +87,8 @@ shared_grid <- function(crew, model) {
 axis_sets <- function(smooths, frame) {
   bases <- unlist(lapply(smooths, function(x) c(list(x), x$margin)), recursive = FALSE)
   sets <- lapply(bases, function(basis) {
-    names(Filter(function(x) is.numeric(x) && !is.matrix(x), smooth_variables(basis, frame, basis$term)))
+    variables <- smooth_variables(basis, frame, basis$term)
+    names(Filter(function(x) is.numeric(x) && !is.matrix(x), variables))
   })
   sets <- unique(sets[lengths(sets) > 1])
   stats::setNames(sets, vapply(sets, toString, ""))
@@ -134,6 +135,8 @@ describe_part <- function(state, wanted, fit, rho, mean) {
     })
   }
   present <- intersect(row_results, names(rows))
-  rows[present] <- lapply(rows[present], function(x) if (is.null(wanted)) own(x) else own(x)[wanted])
+  rows[present] <- lapply(rows[present], function(x) {
+    if (is.null(wanted)) own(x) else own(x)[wanted]
+  })
   rows
 }

@@ -61,7 +61,8 @@ square_count <- function(blocks, count, settings) {
   total <- function(f) sum(vapply(blocks, f, 0))
   rotated <- total(function(block) length(block$rotation))
   directions <- total(function(block) sum(lengths(block$roots)) / block$size)
-  framed <- if (directions > 0) count + directions - total(function(block) block$size * !is.null(block$roots)) else 0
+  rooted <- total(function(block) block$size * !is.null(block$roots))
+  framed <- if (directions > 0) count + directions - rooted else 0
   each <- if (settings$estimator == "gam") 11 else 5
   max(each + (each * framed^2 + 7 * rotated) / count^2, 11 * (settings$method %in% c("REML", "ML")))
 }

@@ -14,7 +14,9 @@ check_columns <- function(columns, subject) {
 
 set_up_model <- function(rows, settings) {
   sample <- rows[["sample"]] %||% subsample(rows, sample_size(rows, settings))
-  parametric <- parametric_part(rows$pterms, sample, settings$drop_intercept, names(settings$para_pen))
+  parametric <- parametric_part(
+    rows$pterms, sample, settings$drop_intercept, names(settings$para_pen)
+  )
   parametric$penalised <- unname(
     parametric_penalties(settings$para_pen, attr(rows$pterms, "term.labels"), parametric$assign)
   )

@@ -10,7 +10,9 @@ subsample <- function(rows, size) {
   if (is.null(drawn)) frame else structure(take_rows(frame, as.integer(drawn)), rows = drawn)
 }
 
-level_counts <- function(frame) lapply(Filter(is.factor, frame), function(x) tabulate(x, nlevels(x)))
+level_counts <- function(frame) {
+  lapply(Filter(is.factor, frame), function(x) tabulate(x, nlevels(x)))
+}
 
 # The subsample's rows, or NULL for all of them. `extremes` has an element for every column.
 draw_rows <- function(n, size, extremes, counts, level_rows) {

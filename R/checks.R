@@ -56,7 +56,8 @@ check_numbers <- function(x, count, name) {
 check_all_finite <- function(x, name, rows = TRUE) {
   finite <- is.finite(x)
   if (!all(finite)) {
-    row <- if (rows) paste(" in row", format_count((match(FALSE, as.vector(finite)) - 1) %% NROW(x) + 1))
+    first <- match(FALSE, as.vector(finite))
+    row <- if (rows) paste(" in row", format_count((first - 1) %% NROW(x) + 1))
     abort("argument", paste0("`{name}` has a missing or infinite value", row, "."))
   }
   x

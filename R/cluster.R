@@ -92,7 +92,10 @@ exchange <- function(crew, requests) {
   deserted <- inherits(crew$cluster, "miraiCluster") && mirai::status(crew$cluster)$connections == 0
   failure <- function(condition) structure(1, class = "try-error")
   sent <- Map(nodes, requests, f = function(node, request) {
-    if (deserted) failure() else tryCatch(send(node, serve_stub, list(ticket, request)), error = failure)
+    if (deserted) {
+      return(failure())
+    }
+    tryCatch(send(node, serve_stub, list(ticket, request)), error = failure)
   })
   Map(nodes, sent, crew$nodes, f = function(node, reply, k) {
     while (!inherits(reply, "try-error") && !(is.list(reply) && identical(reply$ticket, ticket))) {

@@ -34,7 +34,9 @@ stack_values <- function(parts, name) {
   if (length(kinds) > 1) {
     abort("argument", "`{name}` is {kinds[1]} in some parts and {kinds[2]} in others.")
   }
-  parts[blank] <- lapply(parts[blank], function(x) take_values(known[[1]], rep(NA_integer_, length(x))))
+  parts[blank] <- lapply(parts[blank], function(x) {
+    take_values(known[[1]], rep(NA_integer_, length(x)))
+  })
   if (!any(vapply(parts, is.factor, TRUE))) {
     return(do.call(if (is.matrix(parts[[1]])) rbind else c, unname(parts)))
   }
@@ -51,13 +53,14 @@ common_factor <- function(parts, name) {
   fullest <- parts[[which.max(lengths(sets))]]
   all_levels <- unique(unlist(sets))
   follows <- function(order) !any(vapply(sets, function(x) is.unsorted(match(x, order)), TRUE))
-  if (nlevels(fullest) == length(all_levels) && (!is.ordered(fullest) || follows(levels(fullest)))) {
+  complete <- nlevels(fullest) == length(all_levels)
+  if (complete && (!is.ordered(fullest) || follows(levels(fullest)))) {
     return(fullest)
   }
   numbers <- suppressWarnings(as.double(all_levels))
   sorted <- Find(follows, list(all_levels[order(numbers, all_levels)], sort(all_levels)))
   if (is.ordered(fullest) && (is.null(sorted) || anyNA(numbers))) {
-    abort("argument", "The parts do not show the order of `{name}`'s levels. Give each of them all.")
+    abort("argument", "The parts do not show the order of `{name}`'s levels. Give each part all.")
   }
   structure(integer(), levels = sorted %||% all_levels, class = class(fullest))
 }

@@ -5,7 +5,9 @@ load_parts <- function(state, run, loader, names, count) {
   state$raw <- stack_frames(Map(run$parts, run$numbers, f = function(part, number) {
     rows <- blaming(paste("`loader` failed on part", number), loader(part))
     if (!is.data.frame(rows)) {
-      abort("argument", "`loader` must return a data frame, not {describe(rows)} for part {number}.")
+      abort(
+        "argument", "`loader` must return a data frame, not {describe(rows)} for part {number}."
+      )
     }
     plain_frame(as.list(rows)[intersect(names(rows), names)], nrow(rows))
   }))
@@ -25,7 +27,7 @@ frame_shard <- function(state, pilot, terms, per_row, na_action) {
   per_row$subset <- own[which(is_true("subset") %||% rep(TRUE, length(own)))]
   frame <- state$frame <- complete_frame(terms, raw, per_row, na_action)
   discrete <- Filter(function(x) is.factor(x) || is.character(x) || is.logical(x), frame)
-  firsts <- unlist(lapply(discrete, function(x) which(!duplicated(c(unclass(x))))), use.names = FALSE)
+  firsts <- unlist(lapply(unname(discrete), function(x) which(!duplicated(c(unclass(x))))))
   list(
     count = nrow(frame), starts = sum(is_true("AR.start"), na.rm = TRUE),
     witnesses = raw_rows(state, union(seq_len(min(nrow(frame), 2)), firsts[firsts <= nrow(frame)]))
@@ -48,14 +50,16 @@ code_shard <- function(state, before, factors) {
   extremes[names(extremes) == "(AR.start)"] <- list(NULL)
   numeric <- lengths(extremes) > 0
   extremes[numeric] <- lapply(extremes[numeric], `+`, before$rows)
-  list(counts = level_counts(frame), extremes = extremes, ends = lapply(frame[numeric], column_range))
+  ends <- lapply(frame[numeric], column_range)
+  list(counts = level_counts(frame), extremes = extremes, ends = ends)
 }
 
 # A `prefix` of NULL is all the rows, in order.
 find_in_shard <- function(state, counts, prefix) {
   own <- prefix - state$before
   n <- nrow(state$frame)
-  found <- find_levels(state$frame, counts, if (is.null(prefix)) seq_len(n) else own[own >= 1 & own <= n])
+  searched <- if (is.null(prefix)) seq_len(n) else own[own >= 1 & own <= n]
+  found <- find_levels(state$frame, counts, searched)
   lapply(found, `+`, state$before)
 }
 
@@ -67,7 +71,8 @@ take_from_shard <- function(state, rows) {
 
 respond_in_shard <- function(state, name, family) {
   response <- response_rows(frame_response(state$frame), name, family)
-  state$part <- list(frame = state$frame, response = response[intersect(response_columns, names(response))], lead = 0)
+  columns <- response[intersect(response_columns, names(response))]
+  state$part <- list(frame = state$frame, response = columns, lead = 0)
   state$frame <- NULL
   last <- take_part(state$part$frame, response, nrow(state$part$frame))
   list(sums = response_sums(response), last = last)
@@ -82,6 +87,7 @@ lead_shard <- function(state, lead) {
     )
   }
   series <- part$frame[["(AR.start)"]]
-  part$response$starts <- series_starts(if (!is.null(series)) first_of_series(series), part$response)
+  firsts <- if (!is.null(series)) first_of_series(series)
+  part$response$starts <- series_starts(firsts, part$response)
   keep_part(state, part)
 }

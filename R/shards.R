@@ -113,7 +113,7 @@ extractAIC.d_bam_shards <- function(fit, ...) extractAIC(with_all_counted(fit), 
 #' @export
 vcov.d_bam_shards <- function(object, sandwich = FALSE, ...) {
   if (check_flag(sandwich)) {
-    abort("unsupported", "`sandwich = TRUE` needs every row's residual, which a fit of shards lacks.")
+    abort("unsupported", "`sandwich = TRUE` needs all the residuals, which a fit of shards lacks.")
   }
   NextMethod()
 }

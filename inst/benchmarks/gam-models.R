@@ -80,7 +80,7 @@ one_thread_workers <- function(count) {
 }
 
 # A function that runs one job on a model and returns a number to compare. `fitters` are those of
-# gpublas or of mgcv. For a cluster, `threads` counts its workers, which last as long as the function.
+# gpublas or of mgcv. For a cluster, `threads` counts workers, which last as long as the function.
 gam_job <- function(job, model, fitters, threads) {
   bam <- function(discrete) {
     fitters$bam(model$formula, model$family, model$data, discrete = discrete, nthreads = threads)
@@ -89,7 +89,9 @@ gam_job <- function(job, model, fitters, threads) {
   workers <- if (job == "cluster") one_thread_workers(threads)
   switch(job,
     discrete = function() bam(TRUE)$deviance,
-    cluster = function() fitters$bam(model$formula, model$family, model$data, cluster = workers)$deviance,
+    cluster = function() {
+      fitters$bam(model$formula, model$family, model$data, cluster = workers)$deviance
+    },
     exact = function() bam(FALSE)$deviance,
     predict = function() {
       sum(stats::predict(fit, model$data, se.fit = TRUE, n.threads = threads)$se.fit)

@@ -14,13 +14,15 @@ expect_same_on <- function(cluster, call) {
 # A family whose worker does `action` at the given pass, if its rows are the later ones.
 sabotaged <- function(action, pass) {
   family <- poisson()
+  calls <- 0
+  home <- Sys.getpid()
   family$variance <- travelling(
     function(mu) {
       calls <<- calls + (Sys.getpid() != home && length(mu) == 6001)
       if (calls == pass) eval(action)
       mu
     },
-    action = substitute(action), pass = pass, calls = 0, home = Sys.getpid()
+    action = substitute(action), pass = pass, calls = calls, home = home
   )
   family
 }
@@ -59,7 +61,9 @@ test_that("AR1 series run from one worker to the next", {
 test_that("all workers round to one grid, though none has enough points to round by itself", {
   data <- data[order(data$x0), ]
   for (size in c(20, 100, 200)) {
-    expect_same_on(cluster, quote(d_bam(y ~ s(x0, x3, xt = list(max.knots = 50)), data = data, discrete = size)))
+    expect_same_on(
+      cluster, quote(d_bam(y ~ s(x0, x3, xt = list(max.knots = 50)), data = data, discrete = size))
+    )
   }
 })
 
@@ -67,7 +71,9 @@ test_that("workers stream what they cannot hold, and keep their own settings", {
   on_workers(cluster, function() c(gpublas::d_memory_limit(3.5e5), gpublas::d_threads(2)))
   withr::defer(on_workers(cluster, function() gpublas::d_memory_limit(Inf)))
   data <- rbind(data, data, data)
-  expect_same_on(cluster, quote(d_bam(y ~ s(x0, bs = "cr") + s(x2, bs = "cr"), data = data, rho = 0.5)))
+  expect_same_on(
+    cluster, quote(d_bam(y ~ s(x0, bs = "cr") + s(x2, bs = "cr"), data = data, rho = 0.5))
+  )
   settings <- on_workers(cluster, function() c(gpublas::d_memory_limit(), gpublas::d_threads()))
   expect_identical(settings, c(3.5e5, 2, 3.5e5, 2))
   expect_refusal(
@@ -81,7 +87,9 @@ test_that("what travels does not grow with the rows, beyond the rows themselves"
     sizes <- numeric()
     count <- function(requests) sizes <<- c(sizes, length(serialize(requests, NULL)))
     namespace <- asNamespace("gpublas")
-    suppressMessages(trace("exchange", bquote(.(count)(requests)), where = namespace, print = FALSE))
+    suppressMessages(
+      trace("exchange", bquote(.(count)(requests)), where = namespace, print = FALSE)
+    )
     on.exit(suppressMessages(untrace("exchange", where = namespace)))
     many <- data[rep_len(seq_len(nrow(data)), rows), ]
     d_bam(success ~ s(x0, bs = "cr") + s(g, bs = "re"), binomial(), many, cluster = cluster)
@@ -128,17 +136,22 @@ parallel::stopCluster(cluster)
 for (kind in c("PSOCK", "mirai")) {
   test_that(paste("a", kind, "worker that dies is named, and the other is freed"), {
     if (kind == "mirai") skip_if_not_installed("mirai")
-    cluster <- local_cluster(2, if (kind == "mirai") mirai::make_cluster else parallel::makePSOCKcluster)
+    make <- if (kind == "mirai") mirai::make_cluster else parallel::makePSOCKcluster
+    cluster <- local_cluster(2, make)
     processes <- on_workers(cluster, function() Sys.getpid())
     expect_same_on(cluster, quote(d_bam(update(formula, count ~ .), poisson(), data, rho = 0.2)))
     shards <- shards_of(cluster, split(data, seq_len(nrow(data)) > 3000))
     expect_equal(coef(d_bam(formula, data = shards)), coef(d_bam(formula, data = data)))
 
     dying <- sabotaged(tools::pskill(Sys.getpid(), tools::SIGKILL), 2)
-    message <- tryCatch(d_bam(count ~ s(x0), dying, data, cluster = cluster), gpublas_error_device = conditionMessage)
+    message <- tryCatch(
+      d_bam(count ~ s(x0), dying, data, cluster = cluster),
+      gpublas_error_device = conditionMessage
+    )
     survivor <- if (kind == "mirai") cluster else cluster[1]
     left <- unique(on_workers(survivor, function() Sys.getpid()))
-    expect_match(message, paste("Worker [12] \\(process", setdiff(processes, left), "on .* has died"))
+    dead <- setdiff(processes, left)
+    expect_match(message, paste("Worker [12] \\(process", dead, "on .* has died"))
     expect_true(all(worker_memory(survivor) == 0))
     expect_refusal(d_bam(formula, data = data, cluster = cluster), "Worker 2 has died", "device")
     tools::pskill(left, tools::SIGKILL)

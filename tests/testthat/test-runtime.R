@@ -116,7 +116,8 @@ test_that("a GPU that is visible but unusable gives one warning, and the CPU run
 
 test_that("a time limit reaches the user's handlers as itself, and leaks nothing", {
   x <- d_setVector(c(a = 1, b = 2))
-  grid <- d_setSparse(Matrix::bandSparse(1e5, k = 0:1, diagonals = list(rep(2, 1e5), rep(-1, 1e5)), symmetric = TRUE))
+  bands <- list(rep(2, 1e5), rep(-1, 1e5))
+  grid <- d_setSparse(Matrix::bandSparse(1e5, k = 0:1, diagonals = bands, symmetric = TRUE))
   limited <- function(code) {
     on.exit(setTimeLimit())
     tryCatch({

@@ -21,7 +21,10 @@ test_that("shards give the fit of their rows bound together", {
   calls <- alist(
     d_bam(formula, data = data, weights = w, subset = x3 > cutoff, method = "REML"),
     d_bam(update(formula, factor(success) ~ .), binomial(), data = data),
-    d_bam(count ~ offset(log(exposure)) + s(sqrt(x0), bs = "cr") + I(z > 1), mgcv::nb(), data = data),
+    d_bam(
+      count ~ offset(log(exposure)) + s(sqrt(x0), bs = "cr") + I(z > 1), mgcv::nb(),
+      data = data
+    ),
     d_bam(size ~ s(x0, bs = "cr"), inverse.gaussian("log"), data = data, weights = w),
     d_bam(y ~ lags + s(x0, x3, xt = list(max.knots = 50)), data = data, discrete = TRUE),
     d_bam(formula, data = data, subset = x3 < 0.3 & x0 != 2, chunk.size = 500),
@@ -38,7 +41,7 @@ test_that("summary, anova, plot and predict are those of all the rows", {
   both(function(fit) summary(fit)[c("p.table", "s.table", "r.sq", "dev.expl", "n", "residual.df")])
   both(function(fit) capture.output(print(summary(fit)), print(anova(fit))))
   both(function(fit) c(nobs(fit), AIC(fit), BIC(fit), extractAIC(fit), vcov(fit)))
-  expect_refusal(vcov(pair$fit, sandwich = TRUE), "every row's residual", "unsupported")
+  expect_refusal(vcov(pair$fit, sandwich = TRUE), "all the residuals", "unsupported")
   saved <- withr::local_tempfile()
   saveRDS(pair$fit, saved)
   fresh <- c("-e", shQuote("cat(summary(readRDS(commandArgs(TRUE)))$n)"), saved)
@@ -53,7 +56,9 @@ test_that("summary, anova, plot and predict are those of all the rows", {
 
   less <- expect_same_in_parts(quote(d_bam(y ~ s(x0), data = data, weights = w)), in_thirds(data))
   for (smaller in less) {
-    expect_equal(anova(smaller, pair$fit, test = "F"), anova(less$resident, pair$resident, test = "F"))
+    expect_equal(
+      anova(smaller, pair$fit, test = "F"), anova(less$resident, pair$resident, test = "F")
+    )
   }
 })
 
@@ -67,11 +72,17 @@ test_that("levels that differ between parts are reconciled", {
   parts[[2]]$f <- as.character(parts[[2]]$f)
   parts[[3]] <- tibble::as_tibble(parts[[3]])
   parts <- c(list(data[0, ]), parts)
-  for (formula in c(y ~ f + s(g, bs = "re") + s(x0), y ~ factor(year) + as.integer(g) + s(x0), y ~ splines::ns(z, knots = 1, Boundary.knots = c(-9, 9)) + relevel(factor(year), "5"))) {
+  formulas <- c(
+    y ~ f + s(g, bs = "re") + s(x0), y ~ factor(year) + as.integer(g) + s(x0),
+    y ~ splines::ns(z, knots = 1, Boundary.knots = c(-9, 9)) + relevel(factor(year), "5")
+  )
+  for (formula in formulas) {
     expect_same_in_parts(quote(d_bam(formula, data = data)), parts)
   }
   # One worker has no rows in use, or no part.
-  expect_same_in_parts(quote(d_bam(y ~ z + s(x0), data = data[c(1:4000, 8001:12000), ])), parts[c(2, 4)])
+  expect_same_in_parts(
+    quote(d_bam(y ~ z + s(x0), data = data[c(1:4000, 8001:12000), ])), parts[c(2, 4)]
+  )
   expect_same_in_parts(quote(d_bam(y ~ s(x0), data = data)), list(data))
 })
 
@@ -94,7 +105,9 @@ test_that("terms with constants of their own take the same ones on every worker"
 test_that("what shards cannot do is refused, and names the cause", {
   parts <- in_thirds(data[order(data$x1), ])
   fit <- function(formula, parts, ...) d_bam(formula, data = shards_of(cluster, parts), ...)
-  expect_refusal(fit(y ~ I(x1 - mean(x1)), parts), "`I\\(x1 - mean\\(x1\\)\\)` depends on other rows")
+  expect_refusal(
+    fit(y ~ I(x1 - mean(x1)), parts), "`I\\(x1 - mean\\(x1\\)\\)` depends on other rows"
+  )
   expect_refusal(fit(y ~ cut(x1, 4), parts), "`cut\\(x1, 4\\)` depends on other rows")
   shards <- shards_of(cluster, parts)
   expect_refusal(d_bam(y ~ x0, data = shards, subset = x1 > mean(x1)), "`subset` depends on other")
@@ -117,7 +130,7 @@ test_that("what shards cannot do is refused, and names the cause", {
   expect_refusal(fit(y ~ x0, edited(x0 = NULL)), "`x0` is a column of some parts")
   expect_refusal(fit(y ~ x0, edited(x0 = "a")), "`x0` is numeric in some parts and categorical")
   expect_refusal(fit(y ~ x0, edited(x0 = Inf)), "`x0` must be finite")
-  expect_refusal(fit(y ~ x0, list(data, 3)), "Worker 2 .* must return a data frame, not 3 for part 2")
+  expect_refusal(fit(y ~ x0, list(data, 3)), "Worker 2 .* a data frame, not 3 for part 2")
   grades <- lapply(c("low", "high"), function(grade) transform(data, grade = ordered(grade)))
   expect_refusal(fit(y ~ grade, grades), "order of `grade`'s levels")
   unread <- d_shards(cluster, travelling(function(part) stop("no file {", part)), "a")

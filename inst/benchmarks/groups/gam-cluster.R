@@ -3,7 +3,9 @@ source("gam-cases.R", local = TRUE)
 old_backend <- d_backend("cpu")
 model <- models$gam_model("panel", 4e6)
 timed <- lapply(1:2, function(count) {
-  job <- withr::with_envvar(c(GPUBLAS_BACKEND = "cpu"), models$gam_job("cluster", model, fitters, count))
+  job <- withr::with_envvar(
+    c(GPUBLAS_BACKEND = "cpu"), models$gam_job("cluster", model, fitters, count)
+  )
   on.exit(parallel::stopCluster(environment(job)$workers))
   job() # starts gpublas and mgcv on the workers
   models$time_gam_job(job)
