@@ -39,6 +39,8 @@ shaped <- function(values, shape, type = "double") {
 
 positive_definite <- function(x) crossprod(x) / nrow(x) + diag(d_setVector(rep(1, ncol(x))))
 
+relative_gap <- function(ours, theirs) if (isTRUE(ours == theirs)) 0 else abs(ours / theirs - 1)
+
 # One row of results. `difference` is relative, between our result and the peer's.
 result_row <- function(case, seconds, peer, peer_seconds, target, difference, tolerance = 1e-9) {
   data.frame(case, seconds, peer, peer_seconds, target, difference, tolerance)
@@ -68,10 +70,10 @@ against <- function(peers, case, run, checksum, target, tolerance = 1e-9) {
   force(checksum)
   peers <- peers[peers$case == case, ]
   best <- peers[which.min(peers$seconds), ]
-  difference <- abs(checksum / best$checksum - 1)
+  difference <- relative_gap(checksum, best$checksum)
   result_row(case, median_seconds(run), best$peer, best$seconds, target, difference, tolerance)
 }
 
 checksum <- function(result) {
-  if (is.atomic(result)) sum(abs(result)) else d_asum(d_clone(result, "double"))
+  if (is.atomic(result)) sum(abs(as.double(result))) else d_asum(d_clone(result, "double"))
 }

@@ -1,31 +1,21 @@
-# R's own functions on the CPU back end, against the same calls on R matrices.
+# R's own functions on the CPU back end, against the same calls on R matrices of doubles.
+source("operations.R", local = TRUE)
 old_backend <- d_backend("cpu")
-on_arrays <- expression(
-  x + x, x > 0, exp(x), plogis(x), is.na(x), sum(x), max(x), rowSums(x), colSums(x), cumsum(x),
-  t(x),
-  x[-1, ], x[x > 0], cbind(x, x), rbind(x, x), norm(x), sweep(x, 2, colMeans(x))
-)
-on_squares <- expression(
-  crossprod(x), cor(x), chol(x), chol2inv(x), solve(x), determinant(x)$modulus, qr.R(qr(x)),
-  eigen(x, TRUE)$values, svd(x)$d
-)
+in_base <- list(d_pmax = pmax, d_dist = function(p) as.matrix(stats::dist(p)))
 
-compare <- function(calls, x) {
-  inputs <- list(d_setMatrix(x), x)
-  do.call(rbind, lapply(calls, function(code) {
-    runs <- lapply(inputs, function(x) function() eval(code, list(x = x)))
-    sums <- vapply(runs, function(run) sum(abs(run())), 0)
-    result_row(
-      paste(deparse1(code), paste(dim(x), collapse = " x ")), median_seconds(runs[[1]]), "base R",
-      median_seconds(runs[[2]]), 1 / 1.1, abs(sums[1] - sums[2]) / max(sums[2], 1)
-    )
-  }))
-}
-
-values <- pattern(9e6, 1)
-results <- do.call(rbind, c(
-  lapply(c(3000, 2.25e6, 4), function(rows) compare(on_arrays, matrix(values, rows))),
-  list(compare(on_squares, crossprod(matrix(values, ncol = 1500)) + diag(1500)))
-))
+layouts <- c(
+  "1500,1500,double", "3001,2003,double", "1000003,7,double", "7,1000003,double", "3001,2003,float",
+  "3001,2003,view"
+)
+results <- operation_cases(layouts, "square", function(case, code, inputs, tolerance) {
+  ours <- as_call(code, inputs)
+  used <- inputs[intersect(names(inputs), all.vars(str2lang(code)))]
+  on_host <- lapply(used, function(x) if (is.matrix(x)) as.matrix(x) else as.vector(x))
+  theirs <- as_call(code, c(on_host, in_base))
+  gap <- relative_gap(checksum(ours()), checksum(theirs()))
+  result_row(
+    case, median_seconds(ours), "base R", median_seconds(theirs), 1 / 1.1, gap, tolerance
+  )
+})
 d_backend(old_backend)
 results

@@ -41,6 +41,9 @@ def median_seconds(run):
 
 def report(case, peer, run):
     result = run()
-    checksum = float((abs(result * 1.0)).sum() if hasattr(result, "sum") else abs(result))
+    if isinstance(result, torch.Tensor):
+        checksum = float(result.double().abs().sum())
+    else:
+        checksum = float(abs(cupy.asarray(result, "d")).sum())
     quoted = case.replace('"', '""')
     print(f'"{quoted}",{peer},{median_seconds(run)},{checksum!r}', flush=True)
