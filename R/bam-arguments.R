@@ -37,6 +37,11 @@ check_control <- function(control) {
   control <- blaming("`control` is not valid", do.call(mgcv::gam.control, control))
   check_number(control$epsilon, "control$epsilon", positive = TRUE)
   check_count(control$maxit, "control$maxit", min = 1, max = .Machine$integer.max)
+  for (name in c("trace", "scalePenalty")) {
+    given <- control[[name]]
+    flag <- if (is_number(given)) given != 0 else given
+    control[[name]] <- check_flag(flag, paste0("control$", name))
+  }
   control
 }
 
@@ -45,40 +50,4 @@ check_start <- function(start) {
     check_number(start$scale, "in.out$scale", positive = TRUE)
   }
   start
-}
-
-cluster_of_shards <- function(given, settings) {
-  if (settings$estimator != "bam" || !check_flag(given$fit, "fit")) {
-    abort("unsupported", "`data` from `d_shards()` is for `d_bam()` with `fit = TRUE`.")
-  }
-  if (!is.null(settings$cluster) && !identical(settings$cluster, given$data$cluster)) {
-    abort("argument", "`cluster` must be that of `d_shards()`, or left out.")
-  }
-  given$data$cluster
-}
-
-# `per_row` is as in model_rows(), and `caller` is where a family's name is looked up.
-run_model <- function(given, settings, per_row, call, caller) {
-  threads <- if (is.numeric(given$nthreads)) given$nthreads[1] else given$nthreads
-  old_threads <- d_threads(check_count(threads, "nthreads", min = 1, max = most_threads))
-  on.exit(d_threads(old_threads))
-  sharded <- is.null(given$G) && inherits(given$data, "d_shards")
-  cluster <- if (sharded) cluster_of_shards(given, settings) else settings$cluster
-  if (!is.null(cluster) && check_flag(given$fit, "fit")) {
-    settings$crew <- hire_crew(cluster)
-  }
-  prefit <- if (is.null(given$G)) {
-    family <- as_family(given$family, caller)
-    family$drop.intercept <- if (settings$drop_intercept) TRUE # predict.gam() looks for it here
-    drop_levels <- check_flag(given$drop.unused.levels, "drop.unused.levels")
-    gather <- if (sharded) function(...) shard_rows(..., settings) else model_rows
-    rows <- gather(get("formula", given), given$data, per_row, given$na.action, drop_levels)
-    new_prefit(rows, family, settings, call)
-  } else {
-    check_prefit(given$G, settings$estimator)
-  }
-  prefit$sp <- given$sp %||% prefit[["sp"]]
-  prefit$min.sp <- given$min.sp %||% prefit$min.sp
-  prefit$scale <- if (check_number(given$scale, "scale") != 0) given$scale else prefit$scale
-  if (check_flag(given$fit, "fit")) fit_prefit(prefit, settings) else prefit
 }

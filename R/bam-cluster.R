@@ -7,10 +7,12 @@ plain_frame <- function(columns, rows = NROW(columns[[1]])) {
   structure(columns, row.names = .set_row_names(rows), class = "data.frame")
 }
 
+plain_rows <- function(frame, rows) plain_frame(lapply(frame, take_values, rows))
+
 take_part <- function(frame, response, rows, lead = 0) {
   vectors <- Filter(Negate(is.null), response[response_columns])
   list(
-    frame = plain_frame(lapply(frame, take_values, rows)), response = lapply(vectors, `[`, rows),
+    frame = plain_rows(frame, rows), response = lapply(vectors, `[`, rows),
     lead = lead
   )
 }
@@ -23,11 +25,6 @@ deal_rows <- function(crew, frame, response, rho) {
     take_part(frame, response, (ends[k] + 1 - lead):ends[k + 1], lead)
   })
   deal(crew, "keep_part", parts)
-}
-
-keep_part <- function(state, part) {
-  state$part <- part
-  NULL
 }
 
 # As run_locally().
@@ -92,51 +89,4 @@ axis_sets <- function(smooths, frame) {
   })
   sets <- unique(sets[lengths(sets) > 1])
   stats::setNames(sets, vapply(sets, toString, ""))
-}
-
-# The rest run on the workers.
-
-# NULL where this worker alone has more points than the grid.
-distinct_axes <- function(state, sets, grid) {
-  lapply(sets, function(set) {
-    axes <- smooth_variables(NULL, state$part$frame, set)
-    if (!is_crowded(axes, grid)) lapply(axes, `[`, !duplicated(combination_codes(axes)))
-  })
-}
-
-open_part <- function(state, plan, shared, rho) {
-  withr::local_options(plan$options)
-  model <- recover_model(plan, plan$penalised) %||%
-    abort("unsupported", "The contrasts of the model's factors cannot be repeated on a worker.")
-  model <- c(model, plan[c("count", "grid")], list(parametric = plan["orthogonaliser"]))
-  part <- state$part
-  problem <- core_rows(model, part$frame, c(part$response, shared), rho)
-  problem$design$lead <- part$lead
-  state$rows <- .Call(C_open_rows, problem)
-  NULL
-}
-
-sum_part <- function(state, request, theta, numbers) {
-  .Call(C_answer_for_rows, state$rows, request, theta, numbers)
-}
-
-# Per-row results are for the `wanted` rows, or all. Given the response's `mean`, `spread` holds the
-# sums and sums of squares that summary() needs for R squared.
-describe_part <- function(state, wanted, fit, rho, mean) {
-  part <- state$part
-  response <- part$response
-  rows <- .Call(C_describe_rows, state$rows, fit$theta, fit$coefficients, fit$scale)
-  rows <- with_serial_fields(rows, response$starts, rho, part$lead)
-  own <- function(x) if (part$lead > 0) x[-1] else x
-  if (!is.null(mean)) {
-    rows$spread <- vapply(list(rows$means, mean), FUN.VALUE = c(0, 0), function(centre) {
-      gaps <- own(sqrt(response$weights %||% 1) * (response$y - centre))
-      c(sum(gaps), sum(gaps^2))
-    })
-  }
-  present <- intersect(row_results, names(rows))
-  rows[present] <- lapply(rows[present], function(x) {
-    if (is.null(wanted)) own(x) else own(x)[wanted]
-  })
-  rows
 }

@@ -64,13 +64,12 @@ factor_spread <- function(information, covariance, free, model) {
   if (length(free) == 0) {
     return(NULL)
   }
-  active <- model$parameters$active
-  links <- model$parameters$links[active, , drop = FALSE]
-  lambdas <- exp(drop(links %*% free) + model$parameters$offsets[active])
+  active <- active_parameters(model)
+  lambdas <- exp(drop(active$links %*% free) + active$offsets)
   p <- nrow(information)
   add_penalty <- penalty_adder(model$penalties)
   factor <- tryCatch(
-    chol(add_penalty(d_clone(information), lambdas + model$parameters$floors[active])),
+    chol(add_penalty(d_clone(information), lambdas + active$floors)),
     gpublas_error_numeric = function(condition) NULL
   )
   if (is.null(factor)) {
@@ -78,7 +77,7 @@ factor_spread <- function(information, covariance, free, model) {
   }
   u <- backsolve(factor, diag(d_setVector(rep(1, p))))
   mask <- (sign(outer(-d_setVector(seq_len(p)), seq_len(p), "+")) + 1) / 2
-  changes <- lambdas * links %*% t(chol(covariance))
+  changes <- lambdas * active$links %*% t(chol(covariance))
   spread <- d_zeros(p, p)
   for (k in seq_along(free)) {
     turn <- add_penalty(d_zeros(p, p), changes[, k])
@@ -104,18 +103,6 @@ penalty_adder <- function(penalties) {
     }
     total
   }
-}
-
-total_penalty <- function(penalties, lambdas, size) {
-  total <- matrix(0, size, size)
-  for (penalty in penalties) {
-    for (matrix in penalty$matrices) {
-      own <- penalty$first - 1 + seq_len(nrow(matrix))
-      total[own, own] <- total[own, own] + lambdas[1] * matrix
-      lambdas <- lambdas[-1]
-    }
-  }
-  total
 }
 
 # The core's coefficients for the dense parametric columns are U times the user's.

@@ -37,7 +37,7 @@ has_more_than <- function(variables, count) {
 # The `points`, as a list like `variables`, and each row's position among them. The `codes` are NULL
 # where the points are the rows themselves.
 distinct_points <- function(variables, grid, dimensions) {
-  if (any(vapply(variables, is.matrix, TRUE))) {
+  if (has_matrix(variables)) {
     return(list(points = variables))
   }
   axes <- Filter(function(k) is.numeric(variables[[k]]), seq_len(dimensions))

@@ -68,9 +68,7 @@ square_count <- function(blocks, count, settings) {
 }
 
 run_engine <- function(rows, response, model, settings) {
-  active <- model$parameters$active
-  links <- model$parameters$links[active, , drop = FALSE]
-  offsets <- model$parameters$offsets[active]
+  active <- active_parameters(model)
   blocks <- penalty_blocks(model$penalties, settings$rho == 0)
   level <- suppressWarnings(response$family$linkfun(response$mean))
   intercept <- 0 %in% model$parametric$assign
@@ -81,23 +79,22 @@ run_engine <- function(rows, response, model, settings) {
     coefficients = model$count, penalty = blocks, outer = is_gam,
     squares = ceiling(square_count(blocks, model$count, settings)),
     null_level = if (empty) 0 else null_level(response, level, intercept),
-    criterion = list(
-      method = criteria[[settings$method]], links = links, offsets = offsets,
-      floors = model$parameters$floors[active], observations = response$observations,
+    criterion = c(active, list(
+      method = criteria[[settings$method]], observations = response$observations,
       scale = settings$scale, gamma = settings$gamma
-    ),
+    )),
     searched_scale = if (is_gam) settings$method != "GCV.Cp" else settings$method == "fREML" &&
-      ncol(links) > 0,
+      ncol(active$links) > 0,
     control = list(
-      linear = !is.null(response$compiled) && is_linear(response$family),
+      linear = is_linear_model(response),
       correlated = settings$rho != 0, epsilon = settings$control$epsilon,
       maxit = settings$control$maxit,
       starting_scale = settings$start[["scale"]] %||% ((response$variance %||% 0) / 20),
-      start = core_coefficients(check_coef(settings$coef, model$count), model, blocks),
+      start = core_coefficients(check_coef(settings$coef, model$count, is_gam), model, blocks),
       fallback = core_coefficients(
         if (intercept && is.finite(level)) c(level, numeric(model$count - 1)), model, blocks
       ),
-      starting_parameters = starting_rule(model$penalties, links, offsets, settings$start[["sp"]]),
+      starting_parameters = starting_rule(model$penalties, active, settings$start[["sp"]]),
       report = report
     )
   )
@@ -125,8 +122,8 @@ null_level <- function(response, level, intercept) {
   if (is.null(response$offset)) level else if (!intercept) 0
 }
 
-check_coef <- function(coef, count) {
-  if (!is.null(coef)) check_numbers(coef, count, "coef")
+check_coef <- function(coef, count, is_gam) {
+  if (!is.null(coef)) check_numbers(coef, count, if (is_gam) "start" else "coef")
 }
 
 # A model's coefficients in the coordinates of the core; none for NULL.

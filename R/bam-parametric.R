@@ -55,14 +55,15 @@ parametric_penalties <- function(given, labels, assign) {
     ranks <- vapply(
       matrices, penalty_rank, 0L, length(columns), paste0("Each penalty in `paraPen$", label, "`")
     )
-    if (!is.null(entry$L) && !(is.matrix(entry$L) && nrow(entry$L) == length(matrices))) {
+    links <- entry$L %||% diag(length(matrices))
+    if (!is.matrix(links) || nrow(links) != length(matrices) || !all(is.finite(links))) {
       abort_expecting(
-        paste0("paraPen$", label, "$L"), "a matrix with a row for each penalty", entry$L
+        paste0("paraPen$", label, "$L"), "a finite matrix with a row for each penalty", links
       )
     }
     list(
       label = label, first.para = columns[1], S = matrices, L = entry$L, sp = entry$sp,
-      rank = entry$rank %||% ranks
+      rank = ranks
     )
   })
 }

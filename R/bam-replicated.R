@@ -10,7 +10,7 @@ replicating_factors <- function(spec, variables) {
   } else {
     inherits(spec, "fs.smooth.spec") && length(factors) == 1 && spec$dim > 1
   }
-  plain <- is.null(spec$pooled) && !any(vapply(variables, is.matrix, TRUE))
+  plain <- is.null(spec$pooled) && !has_matrix(variables)
   if (repeats && plain && all(vapply(covariates[factors], nlevels, 0L) > 1)) factors
 }
 

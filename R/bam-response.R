@@ -146,3 +146,5 @@ preinitialise <- function(y, family) {
   }
   first[["y"]] %||% y
 }
+
+is_linear_model <- function(response) !is.null(response$compiled) && is_linear(response$family)

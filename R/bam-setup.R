@@ -114,6 +114,8 @@ least_columns <- function(spec, variables) {
   prod(sizes, vapply(Filter(is.factor, variables), nlevels, 0L))
 }
 
+has_matrix <- function(variables) any(vapply(variables, is.matrix, TRUE))
+
 # A smooth's covariates and `by` variable, under the names that it knows them by.
 smooth_variables <- function(smooth, frame, names = c(smooth$term, setdiff(smooth$by, "NA"))) {
   sapply(names, simplify = FALSE, function(name) {

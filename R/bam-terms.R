@@ -26,7 +26,7 @@ map_block <- function(column, coefficient, size, matrix = NULL) {
 smooth_term <- function(smooths, sample, frame) {
   first <- smooths[[1]]
   variables <- smooth_variables(first, sample)
-  if (!any(vapply(variables, is.matrix, TRUE))) {
+  if (!has_matrix(variables)) {
     shared <- structure(first, del.index = NULL)
     shared$by <- "NA"
     for (compact in c(TRUE, FALSE)) {

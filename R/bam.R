@@ -68,8 +68,8 @@
 #'   `scale`.
 #' @param fit `FALSE` to return the model set up but not fitted.
 #' @param G The result of `fit = FALSE`, to fit without repeating the set-up. Its `y`, `w` and
-#'   `offset` may be replaced by others for the same rows. `sp`, `scale`, `gamma`, `control`,
-#'   `in.out` and `nthreads` still apply; the arguments that describe the model are not used.
+#'   `offset` may be replaced by others for the same rows. The arguments that describe the model
+#'   are then not used. Those of the estimation, such as `method`, `sp`, `rho` and `cluster`, are.
 #' @param min.sp A numeric vector with a lower bound for each penalty's multiplier, which is added
 #'   to its `sp`. As in `bam()`, `"fREML"` ignores it with a warning.
 #' @param rho A number between -1 and 1: the correlation of the working residuals of adjacent rows.

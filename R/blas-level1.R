@@ -46,6 +46,7 @@ d_iamin <- function(x, incx = 1) as_sizes(.Call(C_iamin, x, incx))
 #' y <- d_setVector(1:6)
 #' d_axpy(c(1, 1, 1), y, alpha = 10, incy = 2)
 #' d_scal(y, -1)
+#' d_swap(d_copy(6:1, d_zeros(6)), y)
 #' y
 #' @export
 d_axpy <- function(x, y, alpha = 1, incx = 1, incy = 1) {
@@ -91,6 +92,7 @@ d_swap <- function(x, y, incx = 1, incy = 1) {
 #' y <- d_setVector(c(4, 1))
 #' rotation <- d_rotg(3, 4)
 #' print(d_rot(x, y, rotation$c, rotation$s))
+#' print(d_rotm(d_setVector(3), d_setVector(4), d_rotmg(1, 1, 3, 4)$param))
 #' @export
 d_rot <- function(x, y, c, s, incx = 1, incy = 1) {
   invisible(list(x = x, y = .Call(C_rot, x, y, c, s, incx, incy)))

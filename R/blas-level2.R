@@ -20,6 +20,11 @@
 #' # Second differences: -2 on the diagonal and 1 beside it.
 #' band <- rbind(c(NA, 1, 1, 1), -2)
 #' d_sbmv(band, (1:4)^2)
+#' d_gbmv(rbind(band, c(1, 1, 1, NA)), (1:4)^2, kl = 1, ku = 1)
+#'
+#' # Only the upper triangle is read.
+#' d_symv(matrix(c(2, NA, 1, 3), 2), 1:2)
+#' d_spmv(c(2, 1, 3), 1:2)
 #' @export
 d_gemv <- function(a, x, y = NULL, alpha = 1, beta = 0, trans = "N", incx = 1, incy = 1) {
   written(y, .Call(C_gemv, a, x, y, alpha, beta, trans, incx, incy))
@@ -74,7 +79,11 @@ d_spmv <- function(a, x, y = NULL, alpha = 1, beta = 0, uplo = "U", incx = 1, in
 #' a <- chol(matrix(c(4, 2, 2, 10), 2))
 #' x <- d_setVector(c(1, 2))
 #' print(d_trmv(a, x))
-#' print(d_tpsv(a[upper.tri(a, diag = TRUE)], x))
+#' print(d_trsv(a, x))
+#' packed <- a[upper.tri(a, diag = TRUE)]
+#' print(d_tpsv(packed, d_tpmv(packed, x)))
+#' band <- rbind(c(NA, a[1, 2]), diag(a))
+#' print(d_tbsv(band, d_tbmv(band, x)))
 #' @export
 d_trmv <- function(a, x, trans = "N", uplo = "U", diag = "N", incx = 1) {
   invisible(.Call(C_trmv, a, x, trans, uplo, diag, incx))
@@ -125,6 +134,9 @@ d_tpsv <- function(a, x, trans = "N", uplo = "U", diag = "N", incx = 1) {
 #' @examples
 #' print(d_ger(1:2, 1:3, d_zeros(2, 3)))
 #' print(d_syr(1:3, d_zeros(3, 3), uplo = "L"))
+#' print(d_syr2(1:3, 3:1, d_zeros(3, 3)))
+#' print(d_spr(1:3, d_zeros(6)))
+#' print(d_spr2(1:3, 3:1, d_zeros(6)))
 #' @export
 d_ger <- function(x, y, a, alpha = 1, incx = 1, incy = 1) {
   invisible(.Call(C_ger, x, y, a, alpha, incx, incy))

@@ -36,6 +36,7 @@ d_symm <- function(a, b, c = NULL, alpha = 1, beta = 0, uplo = "U", side = "L") 
 #' @inherit d_gemm return seealso
 #' @examples
 #' d_syrk(d_setMatrix(cars), trans = "T")
+#' d_syr2k(d_setMatrix(cars), cars^2, trans = "T")
 #' @export
 d_syrk <- function(a, c = NULL, alpha = 1, beta = 0, trans = "N", uplo = "U") {
   written(c, .Call(C_syrk, a, c, alpha, beta, trans, uplo))
@@ -63,7 +64,8 @@ d_syr2k <- function(a, b, c = NULL, alpha = 1, beta = 0, trans = "N", uplo = "U"
 #' @inherit d_dot seealso
 #' @examples
 #' a <- matrix(c(2, 0, 1, 4), 2)
-#' print(d_trsm(a, d_setMatrix(diag(2))))
+#' inverse <- print(d_trsm(a, d_setMatrix(diag(2))))
+#' print(d_trmm(a, inverse))
 #' @export
 d_trmm <- function(a, b, alpha = 1, transa = "N", uplo = "U", side = "L", diag = "N") {
   invisible(.Call(C_trmm, a, b, alpha, transa, uplo, side, diag))

@@ -24,7 +24,8 @@ check_number <- function(x, name = deparse(substitute(x)), positive = FALSE) {
 
 check_count <- function(x, name = deparse(substitute(x)), min = 0, max = 2^52) {
   if (!is_number(x) || x != trunc(x) || x < min || x > max) {
-    bounds <- if (missing(max)) paste("of at least", min) else paste("from", min, "to", max)
+    unbounded <- missing(max) && !(is_number(x) && x > max)
+    bounds <- if (unbounded) paste("of at least", min) else paste("from", min, "to", max)
     abort_expecting(name, paste("a whole number", bounds), x)
   }
   as.double(x)

@@ -81,5 +81,5 @@ as_labels <- function(labels) if (all(vapply(labels, is.null, TRUE))) list() els
 #' @method all.equal d_array
 #' @export
 all.equal.d_array <- function(target, current, ...) {
-  all.equal(d_getArray(target), if (is_device(current)) d_getArray(current) else current, ...)
+  all.equal(d_getArray(target), on_host(current), ...)
 }

@@ -8,7 +8,7 @@
 #' | `"exponential"` | `exp(-h)` | | `"Exp"` |
 #' | `"gaussian"` | `exp(-h^2)` | | `"Gau"` |
 #' | `"powered_exponential"` | `exp(-h^s)` | Up to 2 | `"Exc"` |
-#' | `"matern"` | `2^(1 - s) / gamma(s) * h^s * besselK(h, s)` | 1e-6 to 1e12 | `"Mat"` |
+#' | `"matern"` | `2^(1 - s) / gamma(s) * h^s * besselK(h, s)` | Over 1e-6, to 1e12 | `"Mat"` |
 #' | `"spherical"` | `1 - 1.5 * h + 0.5 * h^3`, and 0 from `h = 1` | | `"Sph"` |
 #' | `"rational_quadratic"` | `(1 + h^2 / (2 * s))^-s` | Any | |
 #' | `"periodic"` | `cos(2 * pi * h)` | | `"Per"` |

@@ -41,6 +41,7 @@ d_setArray <- function(x, type = "double") { # nolint: object_name_linter.
 #' x <- d_setMatrix(matrix(1:6, 2))
 #' d_getMatrix(x)
 #' d_getVector(x, incx = 2)
+#' d_getArray(d_setArray(array(1:8, c(2, 2, 2))))
 #' @export
 d_getMatrix <- function(x) .Call(C_get_array, x, 2L) # nolint: object_name_linter.
 

@@ -17,6 +17,7 @@
 #' x <- d_setMatrix(matrix(c(-2, 0.5, NA, 3), 2))
 #' plogis(2 * x + c(1, 0))
 #' d_pmax(x, 0, na.rm = TRUE)
+#' d_pmin(x, 1)
 #' @name device-elementwise
 #' @aliases plogis,d_array-method qlogis,d_array-method dnorm,d_array-method pnorm,d_array-method
 #'   ifelse,d_array-method Ops,d_array,d_array-method Ops,d_array,ANY-method
@@ -66,9 +67,8 @@ logarithm <- function(x, base = NULL) {
 }
 
 rounded <- function(name, x, default, digits = default) {
-  binary(
-    name, x, if (is_number(digits) && abs(digits) < 1000) as.integer(round(digits)) else digits
-  )
+  small <- is_number(digits) && abs(digits) < 1000
+  binary(name, x, if (small) as.integer(floor(digits + 0.5)) else digits)
 }
 
 #' @export

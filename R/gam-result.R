@@ -1,7 +1,7 @@
 # Where gam()'s result differs from bam()'s.
 
 assemble_gam <- function(fit, rows, response, model, settings) {
-  linear <- is_linear(response$family) && !is.null(response$compiled)
+  linear <- is_linear_model(response)
   is_likelihood <- settings$method != "GCV.Cp"
   hat <- fit$rows$weights * fit$influence$variances / fit$posterior$scale
   scale <- gam_scale(fit, response, settings)

@@ -6,7 +6,7 @@ construct_on_all_rows <- function(spec, sample, frame, settings) {
   if (is_free_of_rows(spec, variables)) {
     return(construct_smooths(spec, sample, settings))
   }
-  alone <- is.null(spec$pooled) && !any(vapply(variables, is.matrix, TRUE))
+  alone <- is.null(spec$pooled) && !has_matrix(variables)
   if (!alone || !is_scalable(spec, frame, settings$knots)) {
     return(lapply(construct_smooths(spec, frame, settings), function(smooth) {
       replace(smooth, "X", list(smooth$X[attr(sample, "rows"), , drop = FALSE]))

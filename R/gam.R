@@ -78,10 +78,12 @@ with_gam_rules <- function(settings, family) {
 # `H` acts on all the coefficients, so all the penalties become one block, with `H` last.
 with_fixed_penalty <- function(model, fixed) {
   rank <- penalty_rank(fixed, as.integer(model$count), "`H`")
-  count <- sum(model$parameters$active)
-  matrices <- lapply(seq_len(count), function(k) {
-    total_penalty(model$penalties, as.double(seq_len(count) == k), model$count)
-  })
+  matrices <- unlist(recursive = FALSE, lapply(model$penalties, function(penalty) {
+    lapply(penalty$matrices, function(x) {
+      own <- penalty$first - 1 + seq_len(nrow(x))
+      `[<-`(matrix(0, model$count, model$count), own, own, x)
+    })
+  }))
   model$penalties <- list(list(
     first = 1, matrices = c(matrices, list(unname(fixed) + 0)), indicators = FALSE,
     ranks = c(unlist(lapply(model$penalties, `[[`, "ranks")), rank)

@@ -59,7 +59,6 @@ gp_version <- 1
 
 is_gp <- function(x) !is.null(attr(x, "state")) && inherits(x, "d_gp")
 
-# `x` if all its values are finite.
 coordinate_parts <- function(coords, newcoords, exact, longlat) {
   own <- function(x, name) {
     d_clone(check_all_finite(place_sites(x, exact, longlat, name), name), "double")
@@ -130,10 +129,9 @@ setMethod("show", "d_gp", function(object) invisible(print.d_gp(object)))
 
 #' @export
 print.d_gp <- function(x, ...) {
-  about <- .Call(C_describe_array, x@parts[[1]])
-  state <- if (is.null(about)) "released by d_free()" else paste0(x@type, ", on ", about$place)
   counts <- vapply(x@parts[1:2], function(part) format_count(nrow(part)), "")
-  writeLines(sprintf("<d_gp %s observed and %s prediction sites, %s>", counts[1], counts[2], state))
+  title <- sprintf("d_gp %s observed and %s prediction sites", counts[1], counts[2])
+  writeLines(heading(title, .Call(C_describe_array, x@parts[[1]]), paste0(x@type, ", ")))
   invisible(x)
 }
 

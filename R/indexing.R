@@ -71,7 +71,7 @@ setMethod("drop", "d_array", function(x) .Call(C_drop_extents, x))
 
 diagonal_matrix <- function(x, rows, cols) {
   if (length(x) == 1 && is.null(c(rows, cols))) {
-    return(beside(diag(d_getVector(x)), x))
+    return(beside(blaming("`x` is not a valid size", diag(d_getVector(x))), x))
   }
   rows <- check_count(rows %||% length(x), "nrow")
   zeros <- .Call(C_allocate, c(rows, check_count(cols %||% rows, "ncol")), type_of(x), x, TRUE)

@@ -17,7 +17,9 @@ real_type <- function(x) if (type_of(x) == "float") "float" else "double"
 
 as_logical <- function(x) if (.Call(C_element_type, x) == "logical") x else x != 0L
 
-on_host <- function(x) if (is_device(x)) d_getArray(x) else x
+on_host <- function(x) {
+  if (is_device(x)) d_getArray(x) else if (is_sparse(x)) d_getArray(densified(x)) else x
+}
 
 # `fresh` must be a new object that nothing else holds.
 shaped <- function(fresh, shape, labels = list()) {
@@ -53,4 +55,16 @@ check_square <- function(x, name = deparse(substitute(x))) {
 
 refuse_option <- function(given, text) {
   if (given) abort("unsupported", "{text} is not supported for device objects.")
+}
+
+binary_operators <- c(
+  "+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|"
+)
+
+# The name of `f` if it is one of R's binary operators, and otherwise `f`.
+operator_name <- function(f) {
+  if (!is.function(f)) {
+    return(f)
+  }
+  Find(function(name) identical(f, get(name, baseenv())), binary_operators, nomatch = f)
 }

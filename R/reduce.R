@@ -7,8 +7,8 @@
 #'   [which()] and [norm()].
 #' * [rowSums()], [colSums()], [rowMeans()] and [colMeans()].
 #' * [sweep()] and [scale()].
-#' * [cov()], [var()] and [cor()] by Pearson's method, with `use` of `"everything"`, `"all.obs"` or
-#'   `"complete.obs"`.
+#' * [cov()], [var()] and [cor()] by Pearson's method, with `use` of `"everything"`, `"all.obs"`,
+#'   `"complete.obs"` or `"na.or.complete"`.
 #'
 #' @examples
 #' x <- d_setMatrix(as.matrix(cars))
@@ -24,7 +24,7 @@ NULL
 
 # nolint start: object_name_linter.
 
-total_of <- function(name, x, na.rm = FALSE) .Call(C_fold_all, name, x, na.rm)
+total_of <- function(name, x, na.rm) .Call(C_fold_all, name, x, na.rm)
 
 #' @export
 Summary.d_array <- function(..., na.rm = FALSE) {

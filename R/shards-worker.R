@@ -66,7 +66,7 @@ find_in_shard <- function(state, counts, prefix) {
 take_from_shard <- function(state, rows) {
   on.exit(state$raw <- NULL)
   rows <- as.integer(rows)
-  list(raw = raw_rows(state, rows), frame = plain_frame(lapply(state$frame, take_values, rows)))
+  list(raw = raw_rows(state, rows), frame = plain_rows(state$frame, rows))
 }
 
 respond_in_shard <- function(state, name, family) {

@@ -1,8 +1,9 @@
 #' Sparse device objects
 #'
 #' [d_setSparse()], [d_csr()] and [d_coo()] return objects of the S4 class `d_sparse`: a matrix in
-#' one of four formats, a sparse vector, or a batch of CSR matrices. Nothing changes one in place.
-#' They are saved, sent and freed as [dense objects][d_array-class] are, and the slots are internal.
+#' one of four formats, a sparse vector, or a batch of CSR matrices. Only a [d_kernel()] can
+#' change one in place. They are saved, sent and freed as [dense objects][d_array-class] are, and
+#' the slots are internal.
 #'
 #' [dim()], [length()] and [dimnames()] answer without touching the device. [as.matrix()] and
 #' [as.vector()] download all the values, zeros included.
@@ -89,7 +90,7 @@ check_stored <- function(x, name) {
 
 is_released <- function(x) is.null(.Call(C_describe_array, x@parts$values))
 
-operator_of <- function(x, name = "x") check_sparse(x, name)@operator
+operator_of <- function(x) check_sparse(x)@operator
 
 #' @export
 dim.d_sparse <- function(x) dim.d_array(x)
@@ -125,12 +126,8 @@ str.d_sparse <- function(object, ...) writeLines(paste("", sparse_heading(object
 
 sparse_heading <- function(x) {
   about <- .Call(C_describe_array, x@parts$values)
-  state <- if (is.null(about)) {
-    "released by d_free()"
-  } else {
-    paste0(format_count(d_nnz(x)), " stored, ", about$type, ", on ", about$place)
-  }
-  paste0("<d_sparse ", x@format, " ", format_shape(x), ", ", state, ">")
+  title <- paste("d_sparse", x@format, format_shape(x))
+  heading(title, about, paste0(format_count(d_nnz(x)), " stored, ", about$type, ", "))
 }
 
 #' @export
@@ -148,6 +145,9 @@ as.double.d_sparse <- function(x, ...) as.double(densified(x))
 #' @method all.equal d_sparse
 #' @export
 all.equal.d_sparse <- function(target, current, ...) {
+  if (is_device(current)) {
+    return(all.equal(on_host(target), on_host(current), ...))
+  }
   Matrix::all.equal(
     d_getSparse(target), if (is_sparse(current)) d_getSparse(current) else current, ...
   )

@@ -72,7 +72,7 @@ both_sparse <- function(name, x, y) {
 # The values in these rows and columns, which count from 1.
 values_at <- function(x, i, j) {
   turned <- is_by_columns(x@format)
-  operator <- if (turned) flip(operator_of(x)) else operator_of(x)
+  operator <- flip(operator_of(x), turned)
   found <- .Call(C_sparse_find, operator, if (turned) j else i, if (turned) i else j)
   values <- c(.Call(C_sparse_parts, operator)$values, FALSE)
   values[replace(found, is.na(found), length(values)), drop = FALSE]

@@ -6,7 +6,7 @@ build <- function(major, minor, values, shape, compressed = FALSE, base = 0L,
   .Call(C_sparse_build, major, minor, values, as.double(shape), base, compressed, names)
 }
 
-flip <- function(operator) .Call(C_sparse_flip, operator)
+flip <- function(operator, when = TRUE) if (when) .Call(C_sparse_flip, operator) else operator
 
 # Elements at positions from 0, which are on the device.
 pick <- function(x, positions) x[positions + 1L, drop = FALSE]
@@ -33,13 +33,13 @@ in_format <- function(operator, format, shape, labels = list(), block = 1) {
   if (format == "bsr") {
     return(sparse_object(format, block_parts(operator, shape, block), shape, labels, block = block))
   }
-  stored <- .Call(C_sparse_settle, if (is_by_columns(format)) flip(operator) else operator)
+  stored <- .Call(C_sparse_settle, flip(operator, is_by_columns(format)))
   parts <- switch(format,
     coo = row_entries(stored),
     vector = .Call(C_sparse_parts, stored)[-1],
     .Call(C_sparse_parts, stored)
   )
-  sparse_object(format, parts, shape, labels, if (is_by_columns(format)) flip(stored) else stored)
+  sparse_object(format, parts, shape, labels, flip(stored, is_by_columns(format)))
 }
 
 rebuild <- function(x) {
@@ -119,10 +119,10 @@ with_values <- function(x, values) {
     parts <- c(lapply(parts[1:2], d_clone), list(values %||% d_clone(parts$values)))
     return(sparse_object(x@format, parts, x@shape, x@labels, block = x@block))
   }
-  turn <- if (is_by_columns(x@format)) flip else identity
+  turned <- is_by_columns(x@format)
   operator <- x@operator
   if (!is.null(values)) {
-    operator <- turn(.Call(C_sparse_revalue, turn(operator), values))
+    operator <- flip(.Call(C_sparse_revalue, flip(operator, turned), values), turned)
   }
   in_format(operator, x@format, x@shape, x@labels)
 }

@@ -107,11 +107,7 @@ sparse_multiply <- function(x, y, flips) {
 }
 
 # NULL for a dense object.
-oriented <- function(x, flipped) {
-  if (is_sparse(x)) {
-    if (flipped) flip(x@operator) else x@operator
-  }
-}
+oriented <- function(x, flipped) if (is_sparse(x)) flip(x@operator, flipped)
 
 times_dense <- function(operator, x, flipped = FALSE) {
   .Call(C_sparse_product, operator, if (flipped) t(x) else x, NULL, 1, 0, "N", FALSE, TRUE)
@@ -131,6 +127,7 @@ sparse_gram <- function(x, y, w) {
   operands <- sparse_or_dense(x, y %||% x)
   right <- operands[[2]]
   if (!is.null(w)) {
+    w <- beside(w, Find(is_sparse, operands)@parts$values, "w")
     if (length(w) != right@shape[1]) {
       abort("argument", "`w` must have the {right@shape[1]} elements of a column, not {length(w)}.")
     }

@@ -31,7 +31,7 @@ rows_at <- function(operator, positions, cols) {
 
 # The positions from 1 and the names that a subscript selects along one dimension.
 sparse_axis <- function(x, k, index) {
-  found <- resolve_subscript(list(on_host(index)), x@shape[k], all_labels(x)[[k]], TRUE)
+  found <- resolve_subscript(list(index), x@shape[k], all_labels(x)[[k]], TRUE)
   if (anyNA(found$positions)) {
     abort("argument", "A subscript of a sparse object must not have missing values.")
   }
@@ -64,8 +64,7 @@ sparse_block <- function(x, axes) {
   for (k in if (format == "csc") 2:1 else 1:2) {
     axis <- axes[[k]]
     if (!is.null(axis)) {
-      turn <- if (k == 2) flip else identity
-      operator <- turn(rows_at(turn(operator), axis$positions, shape[3 - k]))
+      operator <- flip(rows_at(flip(operator, k == 2), axis$positions, shape[3 - k]), k == 2)
       shape[k] <- length(axis$positions)
       labels[k] <- list(if (shape[k] > 0) axis$names)
     }
@@ -130,19 +129,18 @@ bind_sparse <- function(matrices, along) {
   if (length(breadth) > 1) {
     abort("argument", "The operands must have the same number of {c('columns', 'rows')[along]}.")
   }
-  turn <- if (along == 2) flip else identity
-  entries <- lapply(matrices, function(x) row_entries(turn(x@operator)))
+  entries <- lapply(matrices, function(x) row_entries(flip(x@operator, along == 2)))
   joined <- function(part) do.call(c, lapply(entries, `[[`, part))
   for (k in seq_along(entries)) {
     entries[[k]]$i <- entries[[k]]$i + sum(extents[seq_len(k - 1)])
   }
-  operator <- turn(build(joined("i"), joined("j"), joined("x"), c(sum(extents), breadth)))
+  lines <- build(joined("i"), joined("j"), joined("x"), c(sum(extents), breadth))
   names_of <- function(x) all_labels(x)[[along]] %||% character(x@shape[along])
   names <- unlist(lapply(matrices, names_of))
   shared <- Find(Negate(is.null), lapply(matrices, function(x) all_labels(x)[[3 - along]]))
   order <- c(along, 3 - along)
   in_format(
-    operator, c("csr", "csc")[along], c(sum(extents), breadth)[order],
+    flip(lines, along == 2), c("csr", "csc")[along], c(sum(extents), breadth)[order],
     list(if (any(nzchar(names))) names, shared)[order]
   )
 }

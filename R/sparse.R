@@ -29,6 +29,7 @@
 #' d_values(x) <- abs(d_values(x))
 #' d_getSparse(d_convert(x, "coo"))
 #' d_csr(c(0, 2, 3), c(1, 3, 2), c(5, 6, 7), dim = c(2, 3))
+#' d_nnz(d_coo(c(1, 1, 2), c(3, 3, 2), c(5, 6, 7), dim = c(2, 3)))
 #' @export
 d_setSparse <- function(x, format = "csr", type = NULL, # nolint: object_name_linter.
                         block = NULL) {
@@ -38,10 +39,11 @@ d_setSparse <- function(x, format = "csr", type = NULL, # nolint: object_name_li
   }
   if (is_sparse(x)) {
     type <- type %||% real_type(check_sparse(x)@parts$values)
+    block <- block %||% if (x@format == "bsr") x@block
     x <- d_getSparse(x) # as d_setMatrix() does, this moves it to the current back end
   }
   if (is.list(x) && !is.data.frame(x)) {
-    return(sparse_batch(x, type %||% "double"))
+    return(d_convert(sparse_batch(x, type %||% "double"), format))
   }
   if (is_device(x)) {
     return(d_convert(d_clone(x, type %||% real_type(x)), format, block))

@@ -7,15 +7,6 @@
 #' @exportMethod sweep cov var cor
 NULL
 
-# The name of `f` if it is one of R's binary operators, and otherwise `f`.
-operator_name <- function(f) {
-  if (!is.function(f)) {
-    return(f)
-  }
-  names <- c("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|")
-  Find(function(name) identical(f, get(name, baseenv())), names, nomatch = f)
-}
-
 # nolint start: object_name_linter.
 setMethod("sweep", "d_array", function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
   margin <- if (is.character(MARGIN)) match(MARGIN, names(x@labels)) else MARGIN
@@ -34,7 +25,7 @@ association <- function(x, y, use, method, correlate) {
   refuse_option(!identical(pmatch(method[1], "pearson"), 1L), "A method other than Pearson's")
   uses <- c("everything", "all.obs", "complete.obs", "na.or.complete")
   use <- uses[pmatch(use, uses)]
-  refuse_option(is.na(use), "That value of `use`")
+  refuse_option(!isFALSE(is.na(use)), "That value of `use`")
   operands <- together(c(list(x), if (!is.null(y)) list(y)))
   if (matrix_shape(operands[[1]], "x")[1] != matrix_shape(operands[[length(operands)]], "y")[1]) {
     abort("argument", "`x` and `y` must have the same number of rows.")

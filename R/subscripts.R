@@ -15,7 +15,7 @@ later_subscripts <- function(frame, count) {
 # Base R does the work, on a stand-in that holds its own positions. A `strict` subscript is one of
 # several, and must stay in bounds.
 resolve_subscript <- function(box, extent, names, strict) {
-  index <- box[[1]]
+  index <- on_host(box[[1]])
   index <- blaming("The subscript is not valid", {
     stand_in <- stats::setNames(seq_len(extent), names)
     if (strict) matrix(stand_in, dimnames = list(names, NULL))[index, 1] else stand_in[c(index)]

@@ -20,12 +20,7 @@ unary_steps <- c(
   )),
   "-" = "negate", plogis = "logistic", qlogis = "logit", dnorm = "bell", pnorm = "normal"
 )
-binary_steps <- c(
-  stats::setNames(nm = c(
-    "+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|"
-  )),
-  "&&" = "&", "||" = "|"
-)
+binary_steps <- c(stats::setNames(nm = binary_operators), "&&" = "&", "||" = "|")
 
 extreme_steps <- c(min = "pmin", pmin = "pmin", max = "pmax", pmax = "pmax")
 
@@ -236,6 +231,15 @@ translate_branch <- function(code, state, program) {
   after_returns(state, join_branches(test, yes, no, program), program)
 }
 
+# NA for any other name: the value of a default that reads variables depends on when R forces it.
+constant_default <- function(name, program) {
+  code <- program$defaults[name]
+  if (!name %in% names(code) || is.name(code[[1]]) || length(all.vars(code[[1]])) > 0) {
+    return(NA)
+  }
+  translate_code(code[[1]], list(), program)$value
+}
+
 join_branches <- function(test, yes, no, program) {
   choose <- function(a, b) {
     if (anyNA(c(a, b))) NA else if (a == b) a else emit(program, "ifelse", c(test, a, b))
@@ -244,7 +248,8 @@ join_branches <- function(test, yes, no, program) {
   state <- if (ended[1]) no else yes
   if (!any(ended)) {
     for (name in union(names(yes$names), names(no$names))) {
-      state$names[[name]] <- choose(yes$names[[name]] %||% NA, no$names[[name]] %||% NA)
+      held <- function(branch) branch$names[[name]] %||% constant_default(name, program)
+      state$names[[name]] <- choose(held(yes), held(no))
     }
     state$value <- choose(yes$value, no$value)
   }

@@ -8,6 +8,9 @@ setwd(dirname(script))
 source("measure.R")
 
 info <- d_info()
+if (info$backend != "cpu" && any(grepl("-(cpu|cluster)$", arguments[-1]))) {
+  stop("The groups for the CPU need GPUBLAS_BACKEND=cpu.")
+}
 processor <- grep("^model name", readLines("/proc/cpuinfo"), value = TRUE)[1]
 setting <- list(
   backend = info$backend, gpu = if (info$backend == "cuda") info$devices$name[d_device()] else "",

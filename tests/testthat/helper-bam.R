@@ -52,11 +52,7 @@ all_sp <- function(fit) if (is.null(fit$full.sp)) fit$sp else fit$full.sp
 expect_matches_bam <- function(...) {
   arguments <- as.list(sys.call())[-1]
   envir <- parent.frame()
-  fit_by <- function(fitter, ...) {
-    call <- as.call(c(fitter, arguments))
-    call[names(list(...))] <- list(...)
-    eval(call, envir)
-  }
+  fit_by <- fitter_of(arguments, envir)
   reference <- fit_by(quote(mgcv::bam))
   fit <- fit_by(quote(d_bam))
   x <- mgcv::predict.gam(reference, reference$model, type = "lpmatrix")
@@ -84,4 +80,13 @@ expect_matches_bam <- function(...) {
 expect_same_fit <- function(fit, other, tolerance = 1e-7) {
   testthat::expect_equal(fit$linear.predictors, c(other$linear.predictors), tolerance = tolerance)
   testthat::expect_equal(sum(fit$edf), sum(other$edf), tolerance = 100 * tolerance)
+}
+
+# A function that calls a fitter with these arguments, some of which it may replace.
+fitter_of <- function(arguments, envir) {
+  function(fitter, ...) {
+    call <- as.call(c(fitter, arguments))
+    call[names(list(...))] <- list(...)
+    eval(call, envir)
+  }
 }

@@ -22,9 +22,11 @@ run_r <- function(code, ...) {
   system2(file.path(R.home("bin"), "Rscript"), script, stdout = TRUE, stderr = TRUE, timeout = 120)
 }
 
-# One of the data sets that are not shipped, from the folder in GPUBLAS_TEST_DATA.
-real_data <- function(name) {
-  path <- file.path(Sys.getenv("GPUBLAS_TEST_DATA"), "gamair", paste0(name, ".rda"))
+# One of the files that are not shipped, in the folder that GPUBLAS_TEST_DATA names.
+test_data_path <- function(folder, file) {
+  path <- file.path(Sys.getenv("GPUBLAS_TEST_DATA"), folder, file)
   testthat::skip_if_not(file.exists(path), "GPUBLAS_TEST_DATA is not set")
-  get(load(path))
+  path
 }
+
+real_data <- function(name) get(load(test_data_path("gamair", paste0(name, ".rda"))))

@@ -3,11 +3,7 @@
 expect_matches_gam <- function(...) {
   arguments <- as.list(match.call(mgcv::gam, sys.call()))[-1]
   envir <- parent.frame()
-  fit_by <- function(fitter, ...) {
-    call <- as.call(c(fitter, arguments))
-    call[names(list(...))] <- list(...)
-    withr::with_package("mgcv", eval(call, envir))
-  }
+  fit_by <- function(...) withr::with_package("mgcv", fitter_of(arguments, envir)(...))
   tight <- list(newton = list(conv.tol = 1e-11), epsilon = 1e-10, mgcv.tol = 1e-11)
   reference <- suppressWarnings(fit_by(quote(mgcv::gam), control = tight))
   fit <- fit_by(quote(d_gam))

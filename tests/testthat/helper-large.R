@@ -29,14 +29,14 @@ whole_fields <- c(
   "coefficients", "Vp", "edf", "sp", "sig2", "deviance", "null.deviance", "aic", "gcv.ubre",
   "df.residual", "iter"
 )
-row_fields <- c("y", "linear.predictors", "residuals", "weights", "std.rsd", "hat")
+per_row_fields <- c("y", "linear.predictors", "residuals", "weights", "std.rsd", "hat")
 
 # `rows` are those of the resident fit that the other one holds.
 expect_equal_fits <- function(fit, resident, rows = seq_along(resident$y), tolerance = 1e-8) {
   for (name in whole_fields) {
     testthat::expect_equal(fit[[name]], resident[[name]], tolerance = tolerance, label = name)
   }
-  for (name in row_fields) {
+  for (name in per_row_fields) {
     testthat::expect_equal(fit[[name]], resident[[name]][rows], tolerance = tolerance, label = name)
   }
   testthat::expect_identical(fit$family$family, resident$family$family)

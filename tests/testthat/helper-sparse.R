@@ -48,11 +48,7 @@ expect_like_dense <- function(expressions, inputs, formats = all_formats) {
   }
 }
 
-real_matrix <- function(name) {
-  path <- file.path(Sys.getenv("GPUBLAS_TEST_DATA"), "matrices", paste0(name, ".mtx"))
-  testthat::skip_if_not(file.exists(path), "GPUBLAS_TEST_DATA is not set")
-  Matrix::readMM(path)
-}
+real_matrix <- function(name) Matrix::readMM(test_data_path("matrices", paste0(name, ".mtx")))
 
 matrix_data <- function(name) {
   get(utils::data(list = name, package = "Matrix", envir = environment()))

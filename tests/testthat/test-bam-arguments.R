@@ -26,6 +26,11 @@ test_that("paraPen matches bam, and a ridge on indicators is a random effect", {
   two <- list(bumps = list(crossprod(diff(diag(8))), diag(8)), g = list(diag(19)))
   expect_matches_bam(success ~ g + bumps + x1, family = binomial(), data = data, paraPen = two)
 
+  penalised <- function(...) {
+    d_bam(y ~ bumps, data = data, paraPen = list(bumps = list(diag(8) + 0.5, ...)))
+  }
+  expect_equal(penalised(rank = 0)$edf, penalised()$edf)
+  expect_refusal(penalised(L = matrix(NA)), "`paraPen\\$bumps\\$L` must be a finite matrix")
   expect_refusal(d_bam(y ~ x1, data = data, paraPen = ridge), "names `levels`")
   for (penalty in list(diag(3), -diag(20), "a", upper.tri(diag(20)) + 0)) {
     expect_refusal(
@@ -106,4 +111,12 @@ test_that("iterations are reported on request, and in interactive use", {
   skip_on_cran()
   expect_match(output("--interactive"), "Fitting, iteration", all = FALSE)
   expect_no_match(output("--no-echo"), "Fitting")
+})
+
+test_that("mgcv's looser forms of settings are accepted, and wrong ones are named", {
+  fit <- function(...) coef(d_bam(y ~ s(x0), data = data, ...))
+  expect_equal(fit(nthreads = NA, control = list(trace = 0, scalePenalty = 1)), fit())
+  expect_refusal(fit(control = list(trace = "a")), "`control\\$trace`")
+  expect_refusal(fit(control = list(scalePenalty = NA)), "`control\\$scalePenalty`")
+  expect_refusal(d_gam(y ~ s(x0), data = data, start = 1), "`start` must")
 })

@@ -123,3 +123,10 @@ test_that("Matrix objects and data frames serve as operands on either side", {
     }
   }
 })
+
+test_that("fractional digits are rounded as base R rounds them", {
+  expect_like_base(
+    expression(round(x, 2.5), round(x, 0.5), round(x, -0.5), signif(x, 2.5), round(x, 1.4)),
+    list(x = c(1.2346, -87.654))
+  )
+})

@@ -55,6 +55,7 @@ test_that("branches, local names, defaults and early returns are followed", {
   expect_like_r(f, pairs$x, pairs$y)
   expect_like_r(f, y = pairs$x, pairs$y, cut = 0)
   expect_like_r(function(x, y) x, 1:3, 4:6)
+  expect_like_r(function(x, low = -1, high = 2) (if (x > 1) high else low) + high * low, 0:3)
   expect_identical(d_getVector(d_map(function(x) if (x) 1 else 2, c(NA, TRUE))), c(NA, 1))
 })
 

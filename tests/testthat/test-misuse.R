@@ -59,3 +59,9 @@ test_that("odd arguments of R's functions leave the operands as they were", {
   foreign_errors(calls, inputs)
   expect_identical(lapply(inputs, as.array), before)
 })
+
+test_that("sizes and options out of range get errors of ours that state the range", {
+  expect_refusal(d_zeros(2^53), "from 0 to")
+  expect_refusal(diag(d_setVector(-1)), "not a valid size")
+  expect_refusal(cov(d_zeros(3, 2), use = character()), "`use`", "unsupported")
+})

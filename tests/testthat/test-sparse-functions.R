@@ -43,7 +43,8 @@ test_that("subscripts and binding follow base R", {
     x[2:3, ], x[, -1], x[c(5, 1, 1), c(4, 2, 2)], x["b", ], x[, "C", drop = FALSE], x[2, 3],
     x[c(TRUE, FALSE), ], x[0, ], x[9, ], x[, "z"], x[7:9], x[c(1, 99)], x[cbind(1:2, 2:3)], x[],
     x[rowSums(abs(x)) > 2, , drop = FALSE], cbind(x, y), rbind(x, y), cbind(x, one = 1),
-    rbind(x, NULL, k = 1:4), cbind(x, t(y)), `dimnames<-`(x, list(NULL, 1:4))
+    rbind(x, NULL, k = 1:4), cbind(x, t(y)), `dimnames<-`(x, list(NULL, 1:4)), x[x > 0],
+    (x + 1)[x > 0]
   )
   x <- small_sparse(5, 4, named = TRUE)
   expect_like_dense(calls, list(x = x, y = small_sparse(5, 4)))
@@ -52,4 +53,17 @@ test_that("subscripts and binding follow base R", {
   expect_like_dense(
     expression(x[k, ], x[, k], x + x[200:1, ]), list(x = large, k = sample(200, 300, TRUE)), "csr"
   )
+})
+
+test_that("sparse and dense objects compare by their values, and misfits are named", {
+  m <- matrix(c(2, 0, 0, 1, 3, 0, 0, 0, 4), 3)
+  dense <- d_setMatrix(m)
+  sparse <- d_setSparse(m)
+  expect_true(all.equal(dense, sparse))
+  expect_true(all.equal(sparse, dense))
+  expect_identical(all.equal(sparse, 2 * dense), all.equal(m, 2 * m))
+  expect_identical(d_setSparse(d_setSparse(m, "bsr", block = 2), "bsr")@block, 2)
+  expect_refusal(d_setSparse(list(m, m), "csc"), "Another format", "unsupported")
+  expect_refusal(solve(sparse, array(1:12, c(3, 2, 2))), "`b` must be a vector or a matrix")
+  expect_refusal(d_gram(sparse, w = letters[1:3]), "`w` must")
 })

@@ -1,7 +1,6 @@
 # Every routine on the CPU, against base R doing the same. Base R has no band or packed products, so
 # there it gets a full matrix whose triangle has as many values, and the results are not compared.
 source("routines.R", local = TRUE)
-old_backend <- d_backend("cpu")
 n <- 4096
 routines <- blas_routines(n, 2048)
 host_values <- routine_values(n)
@@ -24,7 +23,7 @@ time_base <- function(routine) {
 }
 base <- lapply(Filter(function(routine) !is.null(routine$base), routines), time_base)
 
-results <- time_routines(routines, host_values, function(name, case, run, tolerance) {
+time_routines(routines, host_values, function(name, case, run, tolerance) {
   same <- name %in% names(base)
   peer <- base[[if (same) name else full_counterparts[[name]]]]
   difference <- if (same) abs(checksum(run()) / peer$checksum - 1) else NA
@@ -32,5 +31,3 @@ results <- time_routines(routines, host_values, function(name, case, run, tolera
     case, median_seconds(run), "base R", peer$seconds, 1, difference, if (same) tolerance else NA
   )
 })
-d_backend(old_backend)
-results

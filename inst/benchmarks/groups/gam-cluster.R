@@ -1,23 +1,16 @@
 # On the CPU, two workers of one thread against one, and against bam() on two such workers.
 source("gam-cases.R", local = TRUE)
-old_backend <- d_backend("cpu")
 model <- models$gam_model("panel", 4e6)
 timed <- lapply(1:2, function(count) {
-  job <- withr::with_envvar(
-    c(GPUBLAS_BACKEND = "cpu"), models$gam_job("cluster", model, fitters, count)
-  )
+  job <- models$gam_job("cluster", model, fitters, count)
   on.exit(parallel::stopCluster(environment(job)$workers))
   job() # starts gpublas and mgcv on the workers
   models$time_gam_job(job)
 })
-results <- rbind(
+rbind(
   result_row(
     "panel 4e6, 2 workers", timed[[2]]$seconds, "1 worker", timed[[1]]$seconds, 1.6,
     abs(timed[[2]]$value / timed[[1]]$value - 1), 1e-8
   ),
-  withr::with_envvar(
-    c(GPUBLAS_BACKEND = "cpu"), gam_case("panel", 7e4, "cluster", "cluster", 10, threads = c(1, 2))
-  )
+  gam_case("panel", 7e4, "cluster", "cluster", 10, threads = c(1, 2))
 )
-d_backend(old_backend)
-results

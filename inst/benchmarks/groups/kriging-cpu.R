@@ -1,5 +1,4 @@
 # Ordinary kriging from 2,000 sites to 20,000, from coordinates to result, against gstat.
-old <- d_backend("cpu")
 sites <- function(n, seed) data.frame(x = pattern(n, seed), y = pattern(n, seed + 1))
 observed <- cbind(sites(2000, 1), z = pattern(2000, 3))
 wanted <- sites(20000, 4)
@@ -12,7 +11,7 @@ models <- list(
   )
 )
 
-results <- do.call(rbind, Map(names(models), models, f = function(case, pair) {
+do.call(rbind, Map(names(models), models, f = function(case, pair) {
   ours <- function() d_krige(d_gp(observed[1:2], wanted), observed$z, pair[[1]])
   theirs <- function(sites) {
     gstat::krige(z ~ 1, ~ x + y, observed, sites, pair[[2]], debug.level = 0)
@@ -26,5 +25,3 @@ results <- do.call(rbind, Map(names(models), models, f = function(case, pair) {
   peer <- if (is.null(seconds)) "gstat unfinished" else "gstat"
   result_row(case, median_seconds(ours), peer, min(seconds, limit), 5, difference, 1e-8)
 }))
-d_backend(old)
-results

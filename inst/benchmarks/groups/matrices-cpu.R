@@ -1,13 +1,12 @@
 # R's own functions on the CPU back end, against the same calls on R matrices of doubles.
 source("operations.R", local = TRUE)
-old_backend <- d_backend("cpu")
 in_base <- list(d_pmax = pmax, d_dist = function(p) as.matrix(stats::dist(p)))
 
 layouts <- c(
   "1500,1500,double", "3001,2003,double", "1000003,7,double", "7,1000003,double", "3001,2003,float",
   "3001,2003,view"
 )
-results <- operation_cases(layouts, "square", function(case, code, inputs, tolerance) {
+operation_cases(layouts, "square", function(case, code, inputs, tolerance) {
   ours <- as_call(code, inputs)
   used <- inputs[intersect(names(inputs), all.vars(str2lang(code)))]
   on_host <- lapply(used, function(x) if (is.matrix(x)) as.matrix(x) else as.vector(x))
@@ -17,5 +16,3 @@ results <- operation_cases(layouts, "square", function(case, code, inputs, toler
     case, median_seconds(ours), "base R", median_seconds(theirs), 1 / 1.1, gap, tolerance
   )
 })
-d_backend(old_backend)
-results

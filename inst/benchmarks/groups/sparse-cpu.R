@@ -1,9 +1,8 @@
-# Sparse products on two threads of the CPU back end against Matrix, on a tenth of the rows.
+# Sparse products on the CPU against Matrix, on a tenth of the rows. The target is for two threads.
 families <- new.env()
 source("sparse-families.R", local = families)
-old <- list(d_backend("cpu"), d_threads(2))
 
-results <- do.call(rbind, lapply(names(families$sparse_families), function(name) {
+do.call(rbind, lapply(names(families$sparse_families), function(name) {
   a <- families$sparse_families[[name]](0.1)
   host <- d_getSparse(a)
   products <- list("A x" = `%*%`, "A'x" = crossprod)
@@ -17,6 +16,3 @@ results <- do.call(rbind, lapply(names(families$sparse_families), function(name)
     )
   }))
 }))
-d_backend(old[[1]])
-d_threads(old[[2]])
-results
