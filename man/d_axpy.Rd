@@ -33,6 +33,7 @@ and \code{d_swap()} exchanges the values of \code{x} and \code{y}.
 y <- d_setVector(1:6)
 d_axpy(c(1, 1, 1), y, alpha = 10, incy = 2)
 d_scal(y, -1)
+d_swap(d_copy(6:1, d_zeros(6)), y)
 y
 }
 \seealso{

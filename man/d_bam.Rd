@@ -100,8 +100,8 @@ different GPUs and divide its cores.}
 \item{drop.unused.levels}{\code{FALSE} to keep factor levels that no row has.}
 
 \item{G}{The result of \code{fit = FALSE}, to fit without repeating the set-up. Its \code{y}, \code{w} and
-\code{offset} may be replaced by others for the same rows. \code{sp}, \code{scale}, \code{gamma}, \code{control},
-\code{in.out} and \code{nthreads} still apply; the arguments that describe the model are not used.}
+\code{offset} may be replaced by others for the same rows. The arguments that describe the model
+are then not used. Those of the estimation, such as \code{method}, \code{sp}, \code{rho} and \code{cluster}, are.}
 
 \item{fit}{\code{FALSE} to return the model set up but not fitted.}
 

@@ -39,7 +39,7 @@ evaluates one. At a distance \code{d > 0} it is \code{psill} times a correlation
    \code{"exponential"} \tab \code{exp(-h)} \tab  \tab \code{"Exp"} \cr
    \code{"gaussian"} \tab \code{exp(-h^2)} \tab  \tab \code{"Gau"} \cr
    \code{"powered_exponential"} \tab \code{exp(-h^s)} \tab Up to 2 \tab \code{"Exc"} \cr
-   \code{"matern"} \tab \code{2^(1 - s) / gamma(s) * h^s * besselK(h, s)} \tab 1e-6 to 1e12 \tab \code{"Mat"} \cr
+   \code{"matern"} \tab \code{2^(1 - s) / gamma(s) * h^s * besselK(h, s)} \tab Over 1e-6, to 1e12 \tab \code{"Mat"} \cr
    \code{"spherical"} \tab \code{1 - 1.5 * h + 0.5 * h^3}, and 0 from \code{h = 1} \tab  \tab \code{"Sph"} \cr
    \code{"rational_quadratic"} \tab \code{(1 + h^2 / (2 * s))^-s} \tab Any \tab  \cr
    \code{"periodic"} \tab \code{cos(2 * pi * h)} \tab  \tab \code{"Per"} \cr

@@ -72,6 +72,11 @@ d_gemv(d_setMatrix(matrix(1:6, 2)), c(1, 0, -1))
 # Second differences: -2 on the diagonal and 1 beside it.
 band <- rbind(c(NA, 1, 1, 1), -2)
 d_sbmv(band, (1:4)^2)
+d_gbmv(rbind(band, c(1, 1, 1, NA)), (1:4)^2, kl = 1, ku = 1)
+
+# Only the upper triangle is read.
+d_symv(matrix(c(2, NA, 1, 3), 2), 1:2)
+d_spmv(c(2, 1, 3), 1:2)
 }
 \seealso{
 \link{gpublas-blas} for the rules that all routines share.

@@ -40,6 +40,9 @@ add \code{alpha * (x \%o\% y + y \%o\% x)}.
 \examples{
 print(d_ger(1:2, 1:3, d_zeros(2, 3)))
 print(d_syr(1:3, d_zeros(3, 3), uplo = "L"))
+print(d_syr2(1:3, 3:1, d_zeros(3, 3)))
+print(d_spr(1:3, d_zeros(6)))
+print(d_spr2(1:3, 3:1, d_zeros(6)))
 }
 \seealso{
 \link{gpublas-blas} for the rules that all routines share.

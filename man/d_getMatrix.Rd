@@ -29,4 +29,5 @@ Copy data back to R
 x <- d_setMatrix(matrix(1:6, 2))
 d_getMatrix(x)
 d_getVector(x, incx = 2)
+d_getArray(d_setArray(array(1:8, c(2, 2, 2))))
 }

@@ -47,6 +47,7 @@ x <- d_setVector(c(3, 1))
 y <- d_setVector(c(4, 1))
 rotation <- d_rotg(3, 4)
 print(d_rot(x, y, rotation$c, rotation$s))
+print(d_rotm(d_setVector(3), d_setVector(4), d_rotmg(1, 1, 3, 4)$param))
 }
 \seealso{
 \link{gpublas-blas} for the rules that all routines share.

@@ -73,4 +73,5 @@ lapply(d_parts(x), as.vector)
 d_values(x) <- abs(d_values(x))
 d_getSparse(d_convert(x, "coo"))
 d_csr(c(0, 2, 3), c(1, 3, 2), c(5, 6, 7), dim = c(2, 3))
+d_nnz(d_coo(c(1, 1, 2), c(3, 3, 2), c(5, 6, 7), dim = c(2, 3)))
 }

@@ -6,8 +6,9 @@
 \title{Sparse device objects}
 \description{
 \code{\link[=d_setSparse]{d_setSparse()}}, \code{\link[=d_csr]{d_csr()}} and \code{\link[=d_coo]{d_coo()}} return objects of the S4 class \code{d_sparse}: a matrix in
-one of four formats, a sparse vector, or a batch of CSR matrices. Nothing changes one in place.
-They are saved, sent and freed as \link[=d_array-class]{dense objects} are, and the slots are internal.
+one of four formats, a sparse vector, or a batch of CSR matrices. Only a \code{\link[=d_kernel]{d_kernel()}} can
+change one in place. They are saved, sent and freed as \link[=d_array-class]{dense objects} are, and
+the slots are internal.
 }
 \details{
 \code{\link[=dim]{dim()}}, \code{\link[=length]{length()}} and \code{\link[=dimnames]{dimnames()}} answer without touching the device. \code{\link[=as.matrix]{as.matrix()}} and

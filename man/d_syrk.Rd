@@ -30,6 +30,7 @@ d_syr2k(a, b, c = NULL, alpha = 1, beta = 0, trans = "N", uplo = "U")
 }
 \examples{
 d_syrk(d_setMatrix(cars), trans = "T")
+d_syr2k(d_setMatrix(cars), cars^2, trans = "T")
 }
 \seealso{
 \link{gpublas-blas} for the rules that all routines share.

@@ -34,7 +34,8 @@ diagonal is not an error, and gives \code{Inf} or \code{NaN}.
 }
 \examples{
 a <- matrix(c(2, 0, 1, 4), 2)
-print(d_trsm(a, d_setMatrix(diag(2))))
+inverse <- print(d_trsm(a, d_setMatrix(diag(2))))
+print(d_trmm(a, inverse))
 }
 \seealso{
 \link{gpublas-blas} for the rules that all routines share.

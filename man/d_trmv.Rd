@@ -48,7 +48,11 @@ zero on the diagonal is not an error, and gives \code{Inf} or \code{NaN}.
 a <- chol(matrix(c(4, 2, 2, 10), 2))
 x <- d_setVector(c(1, 2))
 print(d_trmv(a, x))
-print(d_tpsv(a[upper.tri(a, diag = TRUE)], x))
+print(d_trsv(a, x))
+packed <- a[upper.tri(a, diag = TRUE)]
+print(d_tpsv(packed, d_tpmv(packed, x)))
+band <- rbind(c(NA, a[1, 2]), diag(a))
+print(d_tbsv(band, d_tbmv(band, x)))
 }
 \seealso{
 \link{gpublas-blas} for the rules that all routines share.

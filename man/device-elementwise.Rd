@@ -44,4 +44,5 @@ return an R object if their first argument is one.
 x <- d_setMatrix(matrix(c(-2, 0.5, NA, 3), 2))
 plogis(2 * x + c(1, 0))
 d_pmax(x, 0, na.rm = TRUE)
+d_pmin(x, 1)
 }

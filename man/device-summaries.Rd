@@ -30,8 +30,8 @@ device. Sums are taken in double precision, in an order that is the same in ever
 \code{\link[=which]{which()}} and \code{\link[=norm]{norm()}}.
 \item \code{\link[=rowSums]{rowSums()}}, \code{\link[=colSums]{colSums()}}, \code{\link[=rowMeans]{rowMeans()}} and \code{\link[=colMeans]{colMeans()}}.
 \item \code{\link[=sweep]{sweep()}} and \code{\link[=scale]{scale()}}.
-\item \code{\link[=cov]{cov()}}, \code{\link[=var]{var()}} and \code{\link[=cor]{cor()}} by Pearson's method, with \code{use} of \code{"everything"}, \code{"all.obs"} or
-\code{"complete.obs"}.
+\item \code{\link[=cov]{cov()}}, \code{\link[=var]{var()}} and \code{\link[=cor]{cor()}} by Pearson's method, with \code{use} of \code{"everything"}, \code{"all.obs"},
+\code{"complete.obs"} or \code{"na.or.complete"}.
 }
 }
 \examples{

@@ -4,18 +4,14 @@
 #include <cmath>
 #include <cstring>
 
+#include "bindings/host_data.h"
 #include "core/error.h"
 
 namespace gpublas::bindings {
 namespace {
 
-bool is_number(SEXP x) {
-  const bool numeric = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
-  return numeric && XLENGTH(x) == 1 && Rf_isObject(x) == FALSE;
-}
-
 bool is_whole(SEXP x) {
-  if (!is_number(x)) return false;
+  if (!is_bare_number(x)) return false;
   const double value = Rf_asReal(x);
   return std::fabs(value) <= static_cast<double>(R_XLEN_T_MAX) && value == std::floor(value);
 }
@@ -82,7 +78,7 @@ bool read_argument(SEXP x, const char* name) {
 
 template <>
 double read_argument(SEXP x, const char* name) {
-  if (!is_number(x)) fail_expecting(name, "a single number", x);
+  if (!is_bare_number(x)) fail_expecting(name, "a single number", x);
   return Rf_asReal(x);
 }
 

@@ -2,7 +2,7 @@
 #include "bindings/functions.h"
 #include "bindings/host_data.h"
 #include "bindings/object.h"
-#include "bindings/routine.h"
+#include "bindings/placement.h"
 #include "core/error.h"
 #include "dense/cells.h"
 #include "kernels/catalogue.h"

@@ -3,6 +3,7 @@
 
 #include "bindings/object.h"
 #include "core/error.h"
+#include "dense/reshape.h"
 
 namespace gpublas::bindings {
 namespace {

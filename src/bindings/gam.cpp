@@ -1,4 +1,5 @@
 // Fitting a GAM, and predicting from it.
+#include "bindings/gam_cluster.h"
 #include "bindings/gam_family.h"
 #include "bindings/gam_rows.h"
 #include "bindings/host_data.h"

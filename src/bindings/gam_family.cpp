@@ -3,6 +3,7 @@
 #include "bindings/gam_model.h"
 #include "bindings/host_data.h"
 #include "core/error.h"
+#include "dense/copy.h"
 #include "gam/compiled_family.h"
 #include "kernels/catalogue.h"
 
@@ -86,8 +87,7 @@ class CallbackFamily final : public gam::Family {
            target.size, " rows.");
     }
     const Buffer<double> staged(backend_, host.begin(), target.size);
-    backend_.for_each(1, target.size,
-                      kernels::Copy<double, double>{as_row(staged.view()), as_row(target)});
+    dense::copy(backend_, as_row(staged.view()), as_row(target));
   }
 
   Backend& backend_;

@@ -1,4 +1,4 @@
-// The rows of a fit: those of this process, or those of a cluster's workers.
+// The rows of a fit that this process holds.
 #pragma once
 
 #include <memory>
@@ -26,9 +26,5 @@ struct OpenRows {
   const std::unique_ptr<gam::Family> family;
   gam::LocalRows rows;
 };
-
-// `ask` is an R function that puts a request to answer_for_rows() on each worker, and adds up the
-// replies.
-std::unique_ptr<gam::RowSource> remote_rows(SEXP ask, Backend& backend, const gam::Family& family);
 
 }  // namespace gpublas::bindings

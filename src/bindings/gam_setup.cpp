@@ -2,6 +2,7 @@
 #include "backend/select.h"
 #include "bindings/gam_model.h"
 #include "bindings/host_data.h"
+#include "dense/copy.h"
 #include "gam/basis_totals.h"
 #include "gam/column_summary.h"
 #include "gam/spline.h"
@@ -83,9 +84,8 @@ GPUBLAS_ENTRY(column_moments);
 // As rep(), but on all threads and in huge pages: most of the time goes to page faults.
 SEXP constant_column(SEXP value, SEXP count) {
   Rcpp::NumericVector column = fresh_doubles(static_cast<Index>(as<double>(count)));
-  cpu_backend().for_each(
-      column.size(), 1,
-      kernels::Fill<double>{{column.begin(), column.size(), 1, column.size()}, as<double>(value)});
+  dense::set_all(cpu_backend(), {column.begin(), column.size(), 1, column.size()},
+                 as<double>(value));
   return column;
 }
 GPUBLAS_ENTRY(constant_column);

@@ -1,7 +1,7 @@
 // Distances, covariances and Gaussian processes. R has checked the values of all arguments.
 #include "bindings/holder.h"
 #include "bindings/object.h"
-#include "bindings/routine.h"
+#include "bindings/placement.h"
 #include "dense/copy.h"
 #include "gp/process.h"
 

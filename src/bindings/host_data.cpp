@@ -5,17 +5,21 @@
 #include "dense/copy.h"
 
 namespace gpublas::bindings {
+namespace {
+
+bool is_plain(SEXP x) {
+  const bool numbers = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
+  return numbers && Rf_isObject(x) == FALSE;
+}
+
+}  // namespace
 
 SEXP plain_data(SEXP x, const char* name) {
-  const bool numbers = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
-  if (numbers && Rf_isObject(x) == FALSE) return x;
+  if (is_plain(x)) return x;
   return call_r("as_plain_data", Rcpp::List::create(x), name);  // in a list, a call is not run
 }
 
-bool is_bare_number(SEXP x) {
-  const bool numeric = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
-  return numeric && XLENGTH(x) == 1 && Rf_isObject(x) == FALSE;
-}
+bool is_bare_number(SEXP x) { return is_plain(x) && XLENGTH(x) == 1; }
 
 DataType type_of(SEXP x, DataType precision) {
   return TYPEOF(x) == REALSXP  ? precision

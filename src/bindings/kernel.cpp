@@ -1,6 +1,6 @@
 // Users' CUDA kernels. R has checked that a kernel's name is only a name.
 #include "backend/select.h"
-#include "bindings/routine.h"
+#include "bindings/placement.h"
 #include "bindings/views.h"
 #include "core/error.h"
 

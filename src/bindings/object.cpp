@@ -1,9 +1,8 @@
 #include "bindings/object.h"
 
 #include "bindings/host_data.h"
-#include "bindings/routine.h"
+#include "bindings/placement.h"
 #include "bindings/storage.h"
-#include "core/error.h"
 
 namespace gpublas::bindings {
 namespace {

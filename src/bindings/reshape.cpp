@@ -1,8 +1,8 @@
 // Transposes, diagonals, and joining objects together.
+#include "dense/reshape.h"
 #include "bindings/object.h"
 #include "core/error.h"
 #include "dense/cells.h"
-#include "dense/factorise.h"
 #include "dense/select.h"
 
 namespace gpublas::bindings {

@@ -1,7 +1,7 @@
 // Making sparse matrices, and reading and combining their structure.
 #include "bindings/object.h"
 #include "bindings/operator.h"
-#include "bindings/routine.h"
+#include "bindings/placement.h"
 #include "core/error.h"
 #include "dense/apply.h"
 #include "dense/select.h"

@@ -108,11 +108,9 @@ Parameter read_view(SEXP x, int code, const std::string& name, Backend* place) {
     if (writes || place == nullptr || Rf_isS4(x) == TRUE) {
       fail_expecting(label, "a dense device object", x);
     }
-    const DataType precision = real_type(static_cast<DataType>(element));
-    const Rcpp::RObject data =
-        call_r("as_storable", Rcpp::List::create(x), type_name(static_cast<DataType>(element)));
-    handle =
-        upload_object(data, *place, element == Element::int32 ? DataType::integer : precision, 0);
+    const auto type = static_cast<DataType>(element);
+    const Rcpp::RObject data = call_r("as_storable", Rcpp::List::create(x), type_name(type));
+    handle = upload_object(data, *place, type, 0);
   }
   const Array array = device_object(handle, label);
   check_element(array, element, label);

@@ -1,7 +1,6 @@
 #include "blas/operand.h"
 
 #include <cstdlib>
-#include <utility>
 
 #include "core/error.h"
 #include "dense/copy.h"

@@ -51,8 +51,7 @@ class Backend {
 
   // The work space for this many blocks of a job: less than the tuned size where memory is short.
   Index work_bytes(Index blocks = 1) {
-    return std::clamp((memory().ceiling() - memory().used()) / 8, 4 * kKiB,
-                      blocks * tuning().tile_bytes);
+    return std::clamp(memory().spare() / 8, 4 * kKiB, blocks * tuning().tile_bytes);
   }
 
   // The largest team that has this many members or fewer.

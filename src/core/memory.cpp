@@ -26,9 +26,15 @@ void Memory::set_limit(Index bytes) {
 }
 
 Index Memory::room(Index wanted) {
-  const Index most = std::min(ceiling(), allocator_.attainable());
-  if (most - used_ < wanted && used_ > 0) collect(Collection::full);
-  return std::max<Index>(most - used_, 0);
+  attainable_ = allocator_.attainable();
+  if (spare() < wanted && used_ > 0) collect(Collection::full);
+  return std::max<Index>(spare(), 0);
+}
+
+void Memory::count_jobs(int change) noexcept {
+  jobs_ += change;
+  if (jobs_ == 0) attainable_ = kNoLimit;
+  allocator_.expect_reuse(jobs_ > 0);
 }
 
 void Memory::collect(Collection depth) {

@@ -61,9 +61,11 @@ class Memory {
   void set_limit(Index bytes);
   // How much more can be allocated. R's garbage is collected first if that is less than `wanted`.
   Index room(Index wanted);
+  // As room(), without asking the system: it knows of other programs if this job has asked.
+  Index spare() const { return std::min(ceiling(), attainable_) - used_; }
 
  private:
-  void count_jobs(int change) noexcept { allocator_.expect_reuse((jobs_ += change) > 0); }
+  void count_jobs(int change) noexcept;
   void collect(Collection depth);
   void relieve_pressure(Index bytes);
   void* try_allocate(Index bytes);
@@ -73,6 +75,7 @@ class Memory {
   Index used_ = 0;
   Index peak_ = 0;
   Index limit_ = kNoLimit;
+  Index attainable_ = kNoLimit;
   // The least that has been in use since the last collection of each depth.
   Index live_after_minor_ = 0;
   Index live_after_full_ = 0;

@@ -34,7 +34,8 @@ struct Csr {
 
 struct ProductKernel;  // kernels/sparse_product.h
 
-// Values are doubles, every matrix has entries, and no result can have 2^31 of them.
+// Values are doubles, except in the last two. Every matrix has entries, and no result can have 2^31
+// of them.
 class SparseLibrary {
  public:
   virtual ~SparseLibrary() = default;

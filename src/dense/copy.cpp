@@ -89,20 +89,27 @@ std::vector<double> values_of(const Array& x) {
 
 double value_at(const Array& x, Index row) { return values_of(x.block(row, 0, 1, 1))[0]; }
 
+void copy(Backend& backend, MatrixView<const double> from, MatrixView<double> to) {
+  backend.for_each(from.rows, from.cols, kernels::Copy<double, double>{from, to});
+}
+
+void set_all(Backend& backend, MatrixView<double> x, double value) {
+  backend.for_each(x.rows, x.cols, kernels::Fill<double>{x, value});
+}
+
 void set_all(const Buffer<double>& x, double value) {
-  x.backend().for_each(x.size(), 1,
-                       kernels::Fill<double>{{x.data(), x.size(), 1, x.size()}, value});
+  set_all(x.backend(), {x.data(), x.size(), 1, x.size()}, value);
 }
 
 Matrix<double> zeros(Backend& backend, Index rows, Index cols) {
   Matrix<double> x(backend, rows, cols);
-  backend.for_each(rows, cols, kernels::Fill<double>{x.view(), 0});
+  set_all(backend, x.view(), 0);
   return x;
 }
 
 HostMatrix to_host(Backend& backend, MatrixView<const double> x) {
   const Matrix<double> packed(backend, x.rows, x.cols);
-  backend.for_each(x.rows, x.cols, kernels::Copy<double, double>{x, packed.view()});
+  copy(backend, x, packed.view());
   return packed.to_host();
 }
 

@@ -7,6 +7,7 @@ namespace gpublas::dense {
 
 // Integer and logical targets take only integer and logical sources.
 void copy(const Array& from, const Array& to);
+void copy(Backend& backend, MatrixView<const double> from, MatrixView<double> to);
 
 void clear(const Array& x);
 Array zero_vector(Backend& backend, DataType type, Index size);
@@ -24,6 +25,7 @@ std::vector<double> values_of(const Array& x);
 // Of the first column.
 double value_at(const Array& x, Index row);
 
+void set_all(Backend& backend, MatrixView<double> x, double value);
 void set_all(const Buffer<double>& x, double value);
 Matrix<double> zeros(Backend& backend, Index rows, Index cols);
 HostMatrix to_host(Backend& backend, MatrixView<const double> x);

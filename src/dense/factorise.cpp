@@ -8,6 +8,7 @@
 #include "dense/cells.h"
 #include "dense/condition.h"
 #include "dense/fold.h"
+#include "dense/reshape.h"
 #include "dense/statistics.h"
 #include "dense/workshop.h"
 #include "kernels/catalogue.h"
@@ -51,30 +52,6 @@ Index first_zero(const std::vector<double>& x) {
 
 }  // namespace
 
-Array transposed(const Array& x) {
-  constexpr Index kFewElements = 2 * kKiB;  // too few to repay a library call
-  if (!is_real(x.type) || x.size() <= kFewElements)
-    return triangle(x, Trans::yes, Part::whole, x.type);
-  Array result = Array::allocate(x.backend(), x.type, 2, x.cols, x.rows);
-  const auto transpose = [&](auto one) {
-    using T = decltype(one);
-    x.backend().blas<T>().geam(Trans::yes, Trans::yes, one, x.view<T>(), 0, x.view<T>(),
-                               result.view<T>());
-  };
-  x.type == kDouble ? transpose(1.0) : transpose(1.0F);
-  return result;
-}
-
-Array triangle(const Array& x, Trans trans, Part part, DataType type) {
-  const bool flips = trans == Trans::yes;
-  Array result =
-      Array::allocate(x.backend(), type, 2, flips ? x.cols : x.rows, flips ? x.rows : x.cols);
-  x.backend().for_each(
-      result.rows, result.cols,
-      kernels::Triangle{flips ? cells_of(x).transposed() : cells_of(x), part, cells_of(result)});
-  return result;
-}
-
 // cuSOLVER's lower factorisation is twice as fast as its upper one.
 Array cholesky(const Array& x) {
   const Workshop shop(x);
@@ -110,13 +87,6 @@ Array triangular_solve(const Array& a, Uplo uplo, Trans trans, const Array& b, D
   (type == kDouble ? solve_in_place<double> : solve_in_place<float>)(with_type(a, type), uplo,
                                                                      trans, Diag::stored, x);
   return x;
-}
-
-Array identity(Backend& backend, Index order) {
-  Array result = Array::allocate(backend, kDouble, 2, order, order);
-  clear(result);
-  backend.for_each(1, order, kernels::Fill<double>{diagonal_view(result).view<double>(), 1});
-  return result;
 }
 
 Array solve(const Array& a, const Array& b, double tolerance, DataType type) {

@@ -2,15 +2,9 @@
 // as they are. Results have the precision of the argument.
 #pragma once
 
-#include <vector>
-
 #include "core/array.h"
 
 namespace gpublas::dense {
-
-Array transposed(const Array& x);
-// The given triangle of op(x), with zeros elsewhere.
-Array triangle(const Array& x, Trans trans, Part part, DataType type);
 
 // The upper factor, from the upper triangle.
 Array cholesky(const Array& x);
@@ -22,7 +16,6 @@ Array triangular_solve(const Array& a, Uplo uplo, Trans trans, const Array& b, D
 
 // An error if the reciprocal condition number is below `tolerance`.
 Array solve(const Array& a, const Array& b, double tolerance, DataType type);
-Array identity(Backend& backend, Index order);
 
 struct Determinant {
   double log_size = 0;

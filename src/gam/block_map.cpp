@@ -4,7 +4,6 @@
 
 #include "blas/products.h"
 #include "dense/copy.h"
-#include "kernels/catalogue.h"
 
 namespace gpublas::gam {
 
@@ -40,7 +39,7 @@ Matrix<double> BlockMap::multiply(Side side, Trans trans, MatrixView<const doubl
     const MatrixView<const double> from = part(x, from_columns ? cols : rows);
     const MatrixView<double> to = part(result.view(), from_columns ? rows : cols);
     if (block.values.rows() == 0) {
-      backend_->for_each(to.rows, to.cols, kernels::Copy<double, double>{from, to});
+      dense::copy(*backend_, from, to);
     } else if (left) {
       products.gemm(trans, Trans::no, 1, block.values.view(), from, 0, to);
     } else {

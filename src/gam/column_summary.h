@@ -7,8 +7,8 @@
 
 namespace gpublas::gam {
 
-// Both serve double and int. NaN and NA are passed over. Without any other value, the positions are
-// -1.
+// The templates serve double and int. NaN and NA are passed over. Without any other value, the
+// positions are -1.
 struct Extremes {
   Index first_min = -1;
   Index first_max = -1;

@@ -105,6 +105,7 @@ void Design::plan_blocks(const DesignSpec& spec, const Demand& demand) {
   };
   Index row_bytes = kWorkBytesOfRow;
   for (const Group& group : groups_) row_bytes += (group.layout.width() + 1) * kBytes<double>;
+  // Two buffers, and a third for the tables that each block makes anew.
   const Index streamed_bytes = row_bytes + 3 * held_bytes(1);
   const Index resident = held_bytes(spec.rows);
   const Index tile = std::min(backend_.tuning().tile_bytes, spec.rows * row_bytes);
@@ -155,8 +156,7 @@ Matrix<double> Design::column_coefficients(std::vector<double> coefficients) con
 
 Matrix<double> Design::column_covariance(MatrixView<const double> covariance) const {
   const Matrix<double> padded = dense::zeros(backend_, map_.cols(), map_.cols());
-  backend_.for_each(covariance.rows, covariance.cols,
-                    kernels::Copy<double, double>{covariance, padded.view()});
+  dense::copy(backend_, covariance, padded.view());
   return map_.sandwich(Trans::no, padded.view());
 }
 

@@ -61,7 +61,7 @@ Matrix<double> Factor::inverse() const {
   const blas::Products<double> products{backend()};
   const Matrix<double> scaled(backend(), p, p);
   const MatrixView<double> corner = scaled.view().block(0, 0, q, q);
-  backend().for_each(p, q, kernels::Copy<double, double>{panel_.view(), scaled.view()});
+  dense::copy(backend(), panel_.view(), scaled.view());
   backend().solver().invert_cholesky(corner);
   if (m > 0) {
     const MatrixView<double> side = scaled.view().block(q, 0, m, q);

@@ -156,9 +156,7 @@ CurvatureSums LocalRows::curvature_at(const std::vector<double>& coefficients,
       family_.curvature(observations(block), eta_.data(), {Slopes::Of::parameter, k}, pair);
       sums.direct[k] +=
           backend_.reduce(block.count, kernels::WeightedTotal{weights_.data(), pair.row(0)})[0];
-      backend_.for_each(
-          1, block.count,
-          kernels::Copy<double, double>{pair.row_range(1, 1), vectors.row_range(k, 1)});
+      dense::copy(backend_, pair.row_range(1, 1), vectors.row_range(k, 1));
     }
     family_.curvature(observations(block), eta_.data(), {weights}, pair);
     backend_.for_each(1, block.count,
@@ -183,9 +181,7 @@ std::vector<double> LocalRows::influence(const std::vector<double>& coefficients
     check_interrupt();
     predict(block, beta);
     linearise_observed(block);
-    backend_.for_each(
-        1, block.count,
-        kernels::Copy<double, double>{as_row(design_.residuals()), as_row(weights_.view())});
+    dense::copy(backend_, as_row(design_.residuals()), as_row(weights_.view()));
     backend_.download(weights_.data(), residuals + block.first, block.count * kBytes<double>);
     find_variances(spread);
     backend_.download(weights_.data(), variances + block.first, block.count * kBytes<double>);

@@ -50,7 +50,6 @@ class Penalty {
   // The blocks are in increasing order and do not overlap.
   Penalty(Backend& backend, Index coefficients, std::vector<PenaltyBlock> blocks);
 
-  Index count() const { return count_; }
   const BlockMap& rotation() const { return rotation_; }
   // The rotated coefficients that no penalty touches.
   const std::vector<Index>& unpenalised() const { return unpenalised_; }

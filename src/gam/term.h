@@ -72,6 +72,7 @@ class Term {
 
   Part prepare(const MarginSpec& spec) const;
   void locate(RowData& data, Part& part) const;
+  // A streamed table is made anew for each block, and is not uploaded ahead.
   void tabulate(RowData& data, Part& part) const;
   void hold(RowData& data);
 

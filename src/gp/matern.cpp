@@ -5,7 +5,6 @@
 #include "gp/matern.h"
 
 #include <algorithm>
-#include <array>
 
 #include "core/threads.h"
 #include "kernels/covariance.h"

@@ -201,13 +201,17 @@ struct PackSlices {
 
 // Adjacent columns of the dense operand, which a thread loads together.
 constexpr int kGroupWidth = 4;
+constexpr std::size_t kWidestLoad = 16;  // in bytes
+
+template <typename T, int kWidth, bool kAligned>
+struct alignas(kAligned ? kWidestLoad : sizeof(T)) GroupOf {
+  std::array<T, kWidth> values;
+};
 
 // Item (group, i) copies those columns of row i into a transpose with whole groups.
 template <typename T>
 struct TransposeGroups {
-  struct alignas(16) Group {
-    std::array<T, kGroupWidth> values;
-  };
+  using Group = GroupOf<T, kGroupWidth, true>;
 
   MatrixView<const T> x;
   MatrixView<T> transposed;

@@ -24,9 +24,7 @@ struct SumPieces {
   // Sums that do not wait for each other.
   static constexpr int kChains = kWidth == 1 ? 4 : 1;
 
-  struct alignas(kOperand == Operand::transposed ? 16 : sizeof(T)) Group {
-    std::array<T, kWidth> values;
-  };
+  using Group = GroupOf<T, kWidth, kOperand == Operand::transposed>;
   using Sums = std::array<Group, kChains>;
 
   Pieces pieces;
@@ -39,12 +37,12 @@ struct SumPieces {
   // A reader with a kStep reads only slices of that size.
   template <typename Reader>
   GPUBLAS_HD Piece piece_at(Index slot, Reader /*unused*/) const {
-    const bool sliced = Reader::kStep > 0 || (!Reader::kInLockstep && slices.starts != nullptr);
+    const bool sliced = Reader::kStep > 0 || (Reader::kBatch == 0 && slices.starts != nullptr);
     return sliced ? slices(slot) : pieces(slot);
   }
 
-  // `operand` is x's data or a copy. read(pointer) is for what will not be read again. Threads in
-  // lockstep start a batch of loads before they use one, and only their slices have padding.
+  // `operand` is x's data or a copy. read(pointer) is for what will not be read again. A reader
+  // with a kBatch starts that many loads before it uses one, and only its slices have padding.
   template <typename Reader>
   GPUBLAS_HD void operator()(Index group, const Piece& piece, const T* operand, Reader read) const {
     const int step = Reader::kStep > 0 ? Reader::kStep : piece.step;
@@ -52,7 +50,7 @@ struct SumPieces {
     Sums sums{};
     Index next = piece.first;
     int left = piece.count;
-    constexpr int kTaken = Reader::kInLockstep ? Reader::kBatch : kChains;
+    constexpr int kTaken = Reader::kBatch > 0 ? Reader::kBatch : kChains;
     for (; left >= kTaken; left -= kTaken, next += Index{kTaken} * step) {
       add<kTaken>(next, step, kTaken, gather, read, sums);
     }
@@ -97,7 +95,7 @@ struct SumPieces {
     const auto gather = [&](std::uint32_t word) {
       return at_column(kCoded ? word >> kCodeBits : word);
     };
-    if constexpr (Reader::kInLockstep) {
+    if constexpr (Reader::kBatch > 0) {
       std::array<std::uint32_t, kTaken> taken;
       std::array<T, kTaken> factors;
       for (int k = 0; k < kTaken; ++k) {

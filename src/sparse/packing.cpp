@@ -52,7 +52,7 @@ class Packer {
   }
 
   std::optional<Packed> finish() {
-    const Index room = backend_.memory().ceiling() - backend_.memory().used();
+    const Index room = backend_.memory().room(0);
     if (places_ > room / 2 / (kBytes<int> + kBytes<double>)) return {};
     if (slots_.pieces.rows != nullptr || slots_.order != nullptr) {
       packed_.targets = integers(backend_, slices_ * team_);

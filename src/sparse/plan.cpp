@@ -134,9 +134,11 @@ void Plan::sum_pieces(MatrixView<const T> x, const kernels::ProductOutput<T>& ou
   if (encoding == Encoding::near) run(std::integral_constant<Encoding, Encoding::near>());
   if (encoding == Encoding::coded) run(std::integral_constant<Encoding, Encoding::coded>());
   if (long_rows_.rows == 0) return;
+  constexpr Index kSmallestTeam = 16;
   const Index mean = 1 + (piece_count_ - a_.rows) / long_rows_.rows;
   backend.for_teams(
-      long_rows_.rows, output.y.cols, {backend.team_within(std::max<Index>(mean / 2, 16)), mean},
+      long_rows_.rows, output.y.cols,
+      {backend.team_within(std::max(mean / 2, kSmallestTeam)), mean},
       kernels::JoinPieces<T>{long_rows_.data<int>(), first_pieces_.data<int>(), output});
 }
 

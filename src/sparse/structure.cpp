@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/interrupt.h"
 #include "dense/apply.h"
+#include "dense/copy.h"
 #include "dense/fold.h"
 #include "dense/select.h"
 #include "kernels/catalogue.h"
@@ -31,7 +32,7 @@ Array differences(const Array& x, DataType type) {
 
 Array ones(Backend& backend, Index count) {
   Array x = Array::vector(backend, kDouble, count);
-  backend.for_each(count, 1, kernels::Fill<double>{x.view<double>(), 1});
+  dense::set_all(backend, x.view<double>(), 1);
   return x;
 }
 

@@ -45,7 +45,7 @@ void for_each(Index rows, Index cols, const MapKernel& kernel) {
 }
 
 void for_teams(Index rows, Index cols, Teams teams, const TeamKernel& kernel) {
-  const Index grain = ceil_div(4 * kGrain, teams.work + 1);
+  const Index grain = ceil_div(kVectorGrain, teams.work + 1);
   parallel_ranges(rows * cols, grain, [&](Index first, Index end) {
     std::vector<double> scratch(teams.scratch);
     const kernels::Solo team{scratch.data()};

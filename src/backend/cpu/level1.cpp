@@ -1,4 +1,3 @@
-#include <cfloat>
 #include <cmath>
 
 #include "backend/cpu/blas.h"
@@ -22,7 +21,7 @@ void each(Index size, Step step, Views... views) {
 // Adds up term(x[i], ...), in an order that does not depend on the number of threads.
 template <typename Term, typename... Views>
 double total(Index size, Term term, Views... views) {
-  constexpr Index kPart = 4 * kGrain;
+  constexpr Index kPart = kVectorGrain;
   std::vector<double> parts(ceil_div(size, kPart));
   by_stride(
       [&](auto... x) {

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <numeric>
-#include <vector>
 
 #include "backend/cpu/policy.h"
 #include "core/threads.h"
@@ -50,7 +49,7 @@ double sum_over(Index first, Index end, Term term) {
 // Calls range(first, end) on threads, for items that each touch `work` elements.
 template <typename Range>
 void over_ranges(Index count, Index work, Range range) {
-  parallel_ranges(count, ceil_div(4 * kGrain, work),
+  parallel_ranges(count, ceil_div(kVectorGrain, work),
                   [&](Index first, Index end) { vectorised([=] { range(first, end); }); });
 }
 

@@ -7,6 +7,7 @@ namespace gpublas::cpu {
 
 // Elements in one task: some tens of microseconds of work, against a few to hand it out.
 constexpr Index kGrain = 16 * kKiB;
+constexpr Index kVectorGrain = 4 * kGrain;  // where vector instructions do the work
 
 // One huge page, so that two threads never wait on the same page fault.
 constexpr Index kCopyGrainBytes = 2 * kMiB;

@@ -25,8 +25,7 @@ std::vector<int> starts_of(VectorView<const int> keys, Index extent) {
 }
 
 struct PlainReader {
-  static constexpr bool kInLockstep = false;
-  static constexpr int kBatch = 1;
+  static constexpr int kBatch = 0;
   static constexpr int kStep = 0;
 
   template <typename T>

@@ -1,4 +1,4 @@
-// The CUDA back end for one device. Each primitive is defined in the file of its name.
+// The CUDA back end for one device.
 #pragma once
 
 #include "backend/cuda/context.h"

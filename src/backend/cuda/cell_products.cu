@@ -73,7 +73,7 @@ struct Gather {
         }
       }
     }
-    for (int step = team / 2; step > 0; step /= 2) sum += __shfl_down_sync(kWholeWarp, sum, step);
+    sum = sum_down(sum, team);
     if (member == 0) block(r, c) += sum;
   }
 };

@@ -43,7 +43,7 @@ struct AddPartials {
                         col * kGramTile + row];
       }
     }
-    for (int step = team / 2; step > 0; step /= 2) sum += __shfl_down_sync(kWholeWarp, sum, step);
+    sum = sum_down(sum, team);
     if (member == 0) output.store(i, j, sum);
   }
 };
@@ -51,7 +51,7 @@ struct AddPartials {
 template <typename T>
 bool pays(const Gram<T>& job) {
   const Index widest = std::max(job.c.rows, job.c.cols);
-  return job.depth() >= std::max(kLeastGramDepth, 4 * widest) &&
+  return job.depth() >= std::max(kLeastGramDepth, kLeastGramAspect * widest) &&
          widest <= (job.weighted()    ? kWidestWeightedGram
                     : job.symmetric() ? kWidestSymmetricGram
                                       : kWidestGeneralGram);
@@ -107,10 +107,7 @@ bool fused_gram(CudaBackend& backend, const Gram<T>& job) {
       {static_cast<int>(job.c.rows), static_cast<int>(job.c.cols), job.depth(), job.symmetric()},
       {card.multiProcessorCount, arguments.stage_elements, chunk_rows});
   const Index partial_count = length(plan.blocks) * kGramWarps * kTileSums;
-  if (partial_count * kBytes < double >>
-      (backend.memory().ceiling() - backend.memory().used()) / 2) {
-    return false;
-  }
+  if (backend.memory().spare() / 2 < partial_count * kBytes<double>) return false;
 
   const Buffer<PanelPair> pairs(backend, plan.pairs);
   const Buffer<BlockTask> blocks(backend, plan.blocks);

@@ -1,7 +1,6 @@
 #include "backend/cuda/gram_plan.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace gpublas::cuda {

@@ -10,6 +10,13 @@
 
 namespace gpublas::cuda {
 
+// The first of each `team` of adjacent lanes gets their sum. The whole warp must take part.
+template <typename T>
+__device__ T sum_down(T sum, int team) {
+  for (int step = team / 2; step > 0; step /= 2) sum += __shfl_down_sync(kWholeWarp, sum, step);
+  return sum;
+}
+
 template <typename Kernel>
 __global__ void __launch_bounds__(kBlockThreads)
     for_each_kernel(const Kernel kernel, Index rows, Index count) {

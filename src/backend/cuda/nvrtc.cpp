@@ -84,11 +84,11 @@ Compiled compile_anew(const KernelSource& source, int capability, bool contracts
 }  // namespace
 
 const Compiled& compile(const KernelSource& source, int capability, bool contracts) {
-  static std::map<std::tuple<std::string, std::string, int, bool>, Compiled> cache;
-  auto key = std::tuple(source.name, source.text, capability, contracts);
+  static std::map<std::tuple<std::string, std::string, int, bool>, Compiled, std::less<>> cache;
+  const auto key = std::tie(source.name, source.text, capability, contracts);
   const auto found = cache.find(key);
   if (found != cache.end()) return found->second;
-  return cache[std::move(key)] = compile_anew(source, capability, contracts);
+  return cache.emplace(key, compile_anew(source, capability, contracts)).first->second;
 }
 
 }  // namespace gpublas::cuda

@@ -106,6 +106,8 @@ constexpr Index kShortestWidePart = 64;
 constexpr int kTileThreads = 1024;
 constexpr int kTileShare = 4;
 constexpr int kTileLoads = 24;
+constexpr int kLongestTileBatch = 8;  // entries that a thread loads before it uses one
+constexpr int kMostTileChunks = 8;    // across a tile
 // A single column is tiled only where the L1 cache would hold little of it.
 constexpr Index kFewestVectorTiles = 4;
 
@@ -138,6 +140,7 @@ constexpr double kGramWeightingCost = 1.0;
 // Where cuBLAS is as fast: too few rows, or a result that is wide and, without weights, not
 // symmetric.
 constexpr Index kLeastGramDepth = 2048;
+constexpr Index kLeastGramAspect = 4;  // depth over width
 constexpr Index kWidestWeightedGram = 4096;
 constexpr Index kWidestSymmetricGram = 1024;
 constexpr Index kWidestGeneralGram = 16;

@@ -4,7 +4,7 @@
 #include "backend/cuda/policy.h"
 #include "core/buffer.h"
 #include "core/error.h"
-#include "kernels/catalogue.h"
+#include "dense/copy.h"
 
 namespace gpublas::cuda {
 namespace {
@@ -25,8 +25,8 @@ class CudaSolver final : public Solver {
     const Index n = factor.rows;
     const Matrix<double> work(backend_, n, n);
     const Values root = work.view();
-    backend_.for_each(n, n, kernels::Fill<double>{root, 0});
-    backend_.for_each(1, n, kernels::Fill<double>{as_row(root.diagonal()), 1});
+    dense::set_all(backend_, root, 0);
+    dense::set_all(backend_, as_row(root.diagonal()), 1);
     backend_.blas<double>().trsm(Side::left, Uplo::lower, Trans::no, Diag::stored, 1, factor, root);
     backend_.blas<double>().syrk(Uplo::lower, Trans::yes, 1, root, 0, factor);
   }

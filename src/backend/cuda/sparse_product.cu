@@ -12,7 +12,7 @@ constexpr int resident(int blocks) {
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
   return blocks;
 #else
-  return std::min(blocks, 4);
+  return std::min(blocks, 4);  // which every card holds
 #endif
 }
 
@@ -20,7 +20,6 @@ constexpr int resident(int blocks) {
 // are read again, and in CSR arrays a thread's next entries share a cache line with its last.
 template <bool kSliced, int kInFlight, bool kStreams>
 struct Reader {
-  static constexpr bool kInLockstep = true;
   static constexpr int kBatch = kInFlight;
   static constexpr int kStep = kSliced ? kWarp : 0;
 

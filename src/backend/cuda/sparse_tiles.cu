@@ -45,7 +45,7 @@ struct TileJob {
 template <int kChunks, int kValues, typename T>
 __global__ void __launch_bounds__(kTileThreads, 1) tile_kernel(const TileJob<T> job, int tiles) {
   using Chunk = ChunkOf<T, kValues>;
-  constexpr int kTileBatch = kChunks < 4 ? 8 : kTileLoads / kChunks;
+  constexpr int kTileBatch = std::min(int{kLongestTileBatch}, kTileLoads / kChunks);
   constexpr int kWidth = kChunks * kValues;
   extern __shared__ int4 tile_memory[];
   const int tile = blockIdx.x % tiles;
@@ -149,8 +149,9 @@ struct Tiling {
 // The narrowest tiles that hold these columns, or else the widest that the rows can fill.
 Tiling tiling_for(const cudaDeviceProp& card, const Csr& a, Index columns) {
   const Index chunk = kChunkSize / element_bytes(a.values.type);
-  const Tiling wide(card, a, 8 * chunk);
-  if (columns > 4 * chunk && (wide.tiles == 1 || wide.part >= kShortestWidePart)) return wide;
+  const Tiling wide(card, a, kMostTileChunks * chunk);
+  if (columns > kMostTileChunks / 2 * chunk && (wide.tiles == 1 || wide.part >= kShortestWidePart))
+    return wide;
   return {card, a,
           columns == 1 ? 1
                        : chunk * (columns <= chunk       ? 1

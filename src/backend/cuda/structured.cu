@@ -39,7 +39,7 @@ __global__ void __launch_bounds__(kStructuredWarps* kWarp)
 #pragma unroll 8
       for (Index i = part.first + lane; i < part.end; i += kWarp) sum += part.values[i] * job.x[i];
     }
-    for (int step = kWarp / 2; step > 0; step /= 2) sum += __shfl_down_sync(kWholeWarp, sum, step);
+    sum = sum_down(sum, kWarp);
     if (lane == 0) by_columns[k] = sum;
   }
   __syncthreads();
