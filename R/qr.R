@@ -77,7 +77,8 @@ setMethod("qr.Q", "d_qr", function(qr, complete = FALSE, Dvec) { # nolint: objec
   qr.qy(qr, diag(beside(if (missing(Dvec)) 1 else Dvec, qr$qr), nrow(qr$qr), count))
 })
 
-# Its arguments differ between versions of R.
+# Its arguments differ between versions of R. The generic copies a default that reads base's `R`.
+utils::globalVariables("R")
 setMethod("qr.X", "d_qr", function(qr, complete = FALSE, ncol = NULL) {
   refuse_option(check_flag(complete) || !missing(ncol), "`complete` or `ncol`")
   x <- reflect(qr, qr.R(qr, complete = TRUE), "N", length(qr$qraux))

@@ -92,6 +92,7 @@ test_that("bad operands are named, and nothing is written or leaked", {
 })
 
 test_that("no argument of any routine crashes R or escapes as an unclassed error", {
+  skip_on_cran()
   withr::local_seed(1)
   freed <- d_zeros(2, 2)
   d_free(freed)

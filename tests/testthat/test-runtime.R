@@ -115,6 +115,7 @@ test_that("a GPU that is visible but unusable gives one warning, and the CPU run
 })
 
 test_that("a time limit reaches the user's handlers as itself, and leaks nothing", {
+  skip_on_cran()
   x <- d_setVector(c(a = 1, b = 2))
   bands <- list(rep(2, 1e5), rep(-1, 1e5))
   grid <- d_setSparse(Matrix::bandSparse(1e5, k = 0:1, diagonals = bands, symmetric = TRUE))

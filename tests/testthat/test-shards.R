@@ -1,3 +1,4 @@
+skip_on_cran()
 data <- simulate_curves(12000)
 formula <- y ~ x1 * f + s(x0) + s(x2, by = f, bs = "cr", k = 6) + s(g, bs = "re")
 cluster <- local_cluster()

@@ -1,3 +1,4 @@
+skip_on_cran()
 data <- simulate_curves(10000)
 formula <- y ~ x1 + s(x0, bs = "cr", k = 6) + s(x2, by = f, bs = "cr", k = 4)
 
