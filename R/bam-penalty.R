@@ -17,11 +17,16 @@ penalty_blocks <- function(penalties, independent) {
   blocks
 }
 
-# A small matrix would not repay the trip to the back end.
+# A small matrix would not repay the trip to the back end. Where that lacks room, the engine is to
+# judge whether the model fits, since it can say how much the whole needs.
 symmetric_parts <- function(x) {
-  if (nrow(x) < 100) {
-    return(base::eigen(x, TRUE))
+  parts <- if (nrow(x) >= 100) {
+    tryCatch(eigen_on_backend(x), gpublas_error_memory = function(error) NULL)
   }
+  parts %||% base::eigen(x, TRUE)
+}
+
+eigen_on_backend <- function(x) {
   local_backend_for(nrow(x))
   x <- d_setMatrix(x)
   on.exit(d_free(x), add = TRUE)

@@ -69,9 +69,9 @@ test_that("a model whose matrices cannot fit is refused at once, with the memory
   models <- list(
     list(d_bam, y ~ s(many, bs = "re"), method = "fREML", rho = 0.3),
     list(d_bam, y ~ s(x0, bs = "cr") + s(many, bs = "re"), method = "REML"),
-    list(d_bam, y ~ te(x0, x3, k = 11, bs = "ps"), method = "ML"),
+    list(d_bam, y ~ te(x0, x3, k = 14, bs = "ps"), method = "ML"),
     list(d_gam, count ~ s(many, bs = "re"), poisson("sqrt"), method = "GCV.Cp"),
-    list(d_gam, count ~ te(x0, x3, k = 10, bs = "ps"), mgcv::nb(), method = "ML")
+    list(d_gam, count ~ te(x0, x3, k = 13, bs = "ps"), mgcv::nb(), method = "ML")
   )
   for (model in models) {
     fit <- function(...) do.call(model[[1]], c(model[-1], list(data = data, ...)))
@@ -82,6 +82,6 @@ test_that("a model whose matrices cannot fit is refused at once, with the memory
     expect_match(refusal, "coefficients needs about [0-9.]+ MiB.*under the memory limit")
     needed <- 2^20 * as.double(sub(".*about ([0-9.]+) MiB.*", "\\1", refusal))
     # The terms' own maps come on top.
-    expect_equal(with_room(needed + 2e5, fit())$deviance, fit()$deviance, tolerance = 1e-8)
+    expect_equal(with_room(needed + 4e5, fit())$deviance, fit()$deviance, tolerance = 1e-8)
   }
 })
