@@ -73,9 +73,7 @@ both_sparse <- function(name, x, y) {
 values_at <- function(x, i, j) {
   turned <- is_by_columns(x@format)
   operator <- flip(operator_of(x), turned)
-  found <- .Call(C_sparse_find, operator, if (turned) j else i, if (turned) i else j)
-  values <- c(.Call(C_sparse_parts, operator)$values, FALSE)
-  values[replace(found, is.na(found), length(values)), drop = FALSE]
+  .Call(C_sparse_find, operator, if (turned) j else i, if (turned) i else j, TRUE)
 }
 
 # `operate` takes the sparse side first.

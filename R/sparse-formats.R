@@ -74,7 +74,7 @@ block_parts <- function(operator, shape, block) {
   cols <- entries$j %/% block
   pattern <- build(rows, cols, entries$x, ceiling(shape / block))
   parts <- .Call(C_sparse_parts, pattern)
-  number <- .Call(C_sparse_find, pattern, rows + 1, cols + 1) - 1
+  number <- .Call(C_sparse_find, pattern, rows + 1, cols + 1, FALSE) - 1
   places <- (number * block + entries$i %% block) * block + entries$j %% block + 1
   parts$values <- .Call(C_sparse_spread, entries$x, places, length(parts$columns) * block^2)
   parts

@@ -18,16 +18,7 @@ setMethod("diag", "d_sparse", function(x = 1, nrow, ncol, names = TRUE) {
 })
 
 # The operator of these rows of another, from 1.
-rows_at <- function(operator, positions, cols) {
-  parts <- .Call(C_sparse_parts, operator)
-  starts <- parts$offsets[positions, drop = FALSE]
-  counts <- parts$offsets[positions + 1L, drop = FALSE] - starts
-  own <- .Call(C_sparse_sequence, counts, sum(counts))
-  offsets <- cumsum(c(zeros_beside(counts, 1, "integer"), counts))
-  rows <- .Call(C_sparse_rows, offsets, length(own))
-  sources <- own - pick(offsets, rows) + pick(starts, rows)
-  build(rows, pick(parts$columns, sources), pick(parts$values, sources), c(length(positions), cols))
-}
+rows_at <- function(operator, positions) .Call(C_sparse_take_rows, operator, positions)
 
 # The positions from 1 and the names that a subscript selects along one dimension.
 sparse_axis <- function(x, k, index) {
@@ -64,7 +55,7 @@ sparse_block <- function(x, axes) {
   for (k in if (format == "csc") 2:1 else 1:2) {
     axis <- axes[[k]]
     if (!is.null(axis)) {
-      operator <- flip(rows_at(flip(operator, k == 2), axis$positions, shape[3 - k]), k == 2)
+      operator <- flip(rows_at(flip(operator, k == 2), axis$positions), k == 2)
       shape[k] <- length(axis$positions)
       labels[k] <- list(if (shape[k] > 0) axis$names)
     }
@@ -75,7 +66,7 @@ sparse_block <- function(x, axes) {
 batch_member <- function(x, index) {
   k <- if (!is.symbol(index)) sparse_axis(x, 3, index)$positions
   refuse_option(length(k) != 1, "Taking other than one matrix from a batch")
-  rows <- rows_at(stacked_rows(x), (k - 1) * x@shape[1] + seq_len(x@shape[1]), x@shape[2])
+  rows <- rows_at(stacked_rows(x), (k - 1) * x@shape[1] + seq_len(x@shape[1]))
   in_format(rows, "csr", x@shape[1:2], all_labels(x)[1:2])
 }
 
@@ -129,14 +120,11 @@ bind_sparse <- function(matrices, along) {
   if (length(breadth) > 1) {
     abort("argument", "The operands must have the same number of {c('columns', 'rows')[along]}.")
   }
-  entries <- lapply(matrices, function(x) row_entries(flip(x@operator, along == 2)))
-  joined <- function(part) do.call(c, lapply(entries, `[[`, part))
-  for (k in seq_along(entries)) {
-    entries[[k]]$i <- entries[[k]]$i + sum(extents[seq_len(k - 1)])
+  lines <- .Call(C_sparse_stack, lapply(matrices, function(x) flip(x@operator, along == 2)))
+  own_names <- lapply(matrices, function(x) all_labels(x)[[along]])
+  names <- if (any(lengths(own_names) > 0)) {
+    unlist(Map(own_names, extents, f = function(names, extent) names %||% character(extent)))
   }
-  lines <- build(joined("i"), joined("j"), joined("x"), c(sum(extents), breadth))
-  names_of <- function(x) all_labels(x)[[along]] %||% character(x@shape[along])
-  names <- unlist(lapply(matrices, names_of))
   shared <- Find(Negate(is.null), lapply(matrices, function(x) all_labels(x)[[3 - along]]))
   order <- c(along, 3 - along)
   in_format(

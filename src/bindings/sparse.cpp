@@ -72,14 +72,35 @@ SEXP sparse_rows(SEXP offsets, SEXP entries) {
 }
 GPUBLAS_ENTRY(sparse_rows);
 
-SEXP sparse_find(SEXP pointer, SEXP i, SEXP j) {
+// The positions of the entries at these rows and columns, or else the values there.
+SEXP sparse_find(SEXP pointer, SEXP i, SEXP j, SEXP values) {
   const Csr a = read_operator(pointer).matrix();
   const Array rows = dense::flattened(beside(i, a.offsets, "i").array);
   const Array cols = dense::flattened(beside(j, a.offsets, "j").array);
   if (rows.rows != cols.rows) fail(Fault::argument, "`i` and `j` must have the same length.");
-  return make_handle(sparse::find_entries(a, rows, cols));
+  return make_handle((as<bool>(values) ? sparse::values_at : sparse::find_entries)(a, rows, cols));
 }
 GPUBLAS_ENTRY(sparse_find);
+
+SEXP sparse_take_rows(SEXP pointer, SEXP positions) {
+  const Csr a = read_operator(pointer).matrix();
+  return make_operator(
+      sparse::rows_at(a, dense::flattened(beside(positions, a.offsets, "i").array)));
+}
+GPUBLAS_ENTRY(sparse_take_rows);
+
+// A list of one operator or more, with the same columns.
+SEXP sparse_stack(SEXP pointers) {
+  std::vector<Csr> blocks;
+  DataType type = DataType::logical;
+  for (Index k = 0; k < XLENGTH(pointers); ++k) {
+    const Csr& block = blocks.emplace_back(read_operator(VECTOR_ELT(pointers, k)).matrix());
+    check_same_place(blocks.front().backend(), "the first operand", block.backend(), "a later one");
+    type = wider(type, block.values.type);
+  }
+  return make_operator(sparse::stacked(blocks, type));
+}
+GPUBLAS_ENTRY(sparse_stack);
 
 // A new vector of zeros, but for `values` at `positions`, which differ from each other.
 SEXP sparse_spread(SEXP values, SEXP positions, SEXP size) {

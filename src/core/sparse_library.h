@@ -16,11 +16,12 @@ struct Csr {
   Array columns;
   Array values;
 
-  // Its contents are undefined, and its values doubles.
-  static Csr allocate(Backend& backend, Index rows, Index cols, Index entries) {
+  // Its contents are undefined.
+  static Csr allocate(Backend& backend, Index rows, Index cols, Index entries,
+                      DataType type = DataType::float64) {
     return {rows, cols, Array::vector(backend, DataType::integer, rows + 1),
             Array::vector(backend, DataType::integer, entries),
-            Array::vector(backend, DataType::float64, entries)};
+            Array::vector(backend, type, entries)};
   }
 
   Backend& backend() const { return offsets.backend(); }

@@ -75,6 +75,19 @@ struct RowsOfOffsets {
   }
 };
 
+// For a matrix made of another's rows, turns the row of each entry into the position, from 1, of
+// the entry that it copies.
+struct SourcesOfEntries {
+  const int* offsets;
+  const int* starts;  // in the other matrix
+  int* places;
+
+  GPUBLAS_HD void operator()(Index k, Index /*unused*/) const {
+    const int row = places[k];
+    places[k] = static_cast<int>(k - offsets[row] + starts[row] + 1);
+  }
+};
+
 // The position from 1 of the entry at each row and column, which count from 1; NA if there is none.
 struct FindEntries {
   CsrView<const double> pattern;  // the values are not read

@@ -52,9 +52,9 @@ Csr in_type(Csr a, DataType type) {
 }
 
 Csr zeros(Backend& backend, Index rows, Index cols, DataType type) {
-  const Csr a = Csr::allocate(backend, rows, cols, 0);
+  Csr a = Csr::allocate(backend, rows, cols, 0, type);
   dense::clear(a.offsets);
-  return in_type(a, type);
+  return a;
 }
 
 Array compare_neighbours(const Array& i, const Array& j) {
@@ -72,21 +72,6 @@ Csr row_range(const Csr& a, Index first, Index count) {
   return {count, a.cols, shifted(segment(a.offsets, first, count + 1), -start),
           dense::clone(segment(a.columns, start, entries), kInteger),
           dense::clone(segment(a.values, start, entries), kDouble)};
-}
-
-Csr stacked(const std::vector<Csr>& blocks, Index rows, Index entries) {
-  if (blocks.size() == 1) return blocks.front();
-  Csr all = Csr::allocate(blocks.front().backend(), rows, blocks.front().cols, entries);
-  Index row = 0;
-  Index start = 0;
-  for (const Csr& block : blocks) {
-    dense::copy(shifted(block.offsets, start), segment(all.offsets, row, block.rows + 1));
-    dense::copy(block.columns, segment(all.columns, start, block.entries()));
-    dense::copy(block.values, segment(all.values, start, block.entries()));
-    row += block.rows;
-    start += block.entries();
-  }
-  return all;
 }
 
 }  // namespace
@@ -159,6 +144,47 @@ Csr from_triplets(Index rows, Index cols, Array i, Array j, Array values) {
   return in_type({rows, cols, offsets, j, values}, type);
 }
 
+Csr rows_at(const Csr& a, const Array& positions) {
+  Backend& backend = a.backend();
+  check_size(static_cast<double>(positions.rows), "rows or columns");
+  const Array counts = at(differences(a.offsets, kInteger), positions);
+  const double total = dense::total_of(Total::sum, counts);
+  if (std::isnan(total)) fail(Fault::argument, "A subscript is out of bounds.");
+  check_size(total, "entries");
+  const auto entries = static_cast<Index>(total);
+  const Array offsets = dense::zero_vector(backend, kInteger, positions.rows + 1);
+  dense::copy(dense::scan(Total::sum, counts, kInteger), segment(offsets, 1, positions.rows));
+  const Array starts = at(a.offsets, positions);
+  const Array sources = rows_of_offsets(offsets, entries);
+  backend.for_each(
+      entries, 1,
+      kernels::SourcesOfEntries{offsets.data<int>(), starts.data<int>(), sources.data<int>()});
+  return {positions.rows, a.cols, offsets, at(a.columns, sources), at(a.values, sources)};
+}
+
+Csr stacked(const std::vector<Csr>& blocks, DataType type) {
+  Backend& backend = blocks.front().backend();
+  Index rows = 0;
+  Index entries = 0;
+  for (const Csr& block : blocks) {
+    rows += block.rows;
+    entries += block.entries();
+  }
+  check_size(static_cast<double>(rows), "rows or columns");
+  check_size(static_cast<double>(entries), "entries");
+  Csr all = Csr::allocate(backend, rows, blocks.front().cols, entries, type);
+  Index row = 0;
+  Index start = 0;
+  for (const Csr& block : blocks) {
+    dense::copy(shifted(block.offsets, start), segment(all.offsets, row, block.rows + 1));
+    dense::copy(block.columns, segment(all.columns, start, block.entries()));
+    dense::copy(block.values, segment(all.values, start, block.entries()));
+    row += block.rows;
+    start += block.entries();
+  }
+  return all;
+}
+
 Csr transposed(const Csr& a) {
   if (a.entries() == 0) return zeros(a.backend(), a.cols, a.rows, a.values.type);
   return in_type(a.backend().sparse().transpose(in_type(a, kDouble)), a.values.type);
@@ -195,7 +221,7 @@ Csr multiply(const Csr& a, const Csr& b, DataType type) {
                          : backend.sparse().multiply(row_range(left, first, end - first), right));
     check_size(static_cast<double>(entries += blocks.back().entries()), "entries");
   }
-  return in_type(stacked(blocks, a.rows, entries), type);
+  return blocks.size() == 1 ? in_type(blocks.front(), type) : stacked(blocks, type);
 }
 
 Array find_entries(const Csr& a, const Array& i, const Array& j) {
@@ -204,6 +230,12 @@ Array find_entries(const Csr& a, const Array& i, const Array& j) {
                        kernels::FindEntries{a.view(), dense::cells_of(i), dense::cells_of(j),
                                             positions.data<int>()});
   return positions;
+}
+
+Array values_at(const Csr& a, const Array& i, const Array& j) {
+  const Array found = find_entries(a, i, j);
+  const Array zero = dense::zero_vector(a.backend(), a.values.type, 1);
+  return dense::choose(found, at(a.values, found), zero, true, a.values.type);
 }
 
 Array solve_triangle(const Csr& a, Uplo uplo, const Array& b, DataType type) {

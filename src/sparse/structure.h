@@ -21,12 +21,19 @@ Array rows_of_offsets(const Array& offsets, Index entries);
 // values are not changed later.
 Csr from_triplets(Index rows, Index cols, Array i, Array j, Array values);
 
+// `positions` count from 1, and may repeat.
+Csr rows_at(const Csr& a, const Array& positions);
+// One below the other. They have the same columns, and values that `type` can hold.
+Csr stacked(const std::vector<Csr>& blocks, DataType type);
+
 Csr transposed(const Csr& a);
 Csr add(const Csr& a, const Csr& b, DataType type);
 Csr multiply(const Csr& a, const Csr& b, DataType type);
 
 // As kernels::FindEntries.
 Array find_entries(const Csr& a, const Array& i, const Array& j);
+// The values there, which are zero where there is no entry.
+Array values_at(const Csr& a, const Array& i, const Array& j);
 
 // `a` has entries only in that triangle, and no zero on its diagonal.
 Array solve_triangle(const Csr& a, Uplo uplo, const Array& b, DataType type);
