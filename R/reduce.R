@@ -56,7 +56,7 @@ partial_summary <- function(name, x, na.rm) {
     prod = product_of(x, na.rm),
     range = c(partial_summary("min", x, na.rm), partial_summary("max", x, na.rm)),
     any = ,
-    all = partial_verdict(name == "any", as_logical(x), na.rm),
+    all = .Call(C_verdict, name == "any", as_logical(x), na.rm),
     partial_extreme(name, x, na.rm)
   )
 }
@@ -64,12 +64,6 @@ partial_summary <- function(name, x, na.rm) {
 partial_extreme <- function(name, x, na.rm) {
   value <- .Call(C_fold_all, name, x, na.rm)
   if (is.infinite(value) && total_of("count", x, TRUE) == 0) numeric() else value
-}
-
-# `decisive` is the verdict that one element can bring about, whatever is missing.
-partial_verdict <- function(decisive, flags, na.rm) {
-  verdict <- .Call(C_fold_all, if (decisive) "max" else "min", flags, TRUE) > 0
-  if (verdict == decisive || check_flag(na.rm) || !anyNA(flags)) verdict else NA
 }
 
 # Products are taken in parts, which can overflow or underflow where base R's running product does

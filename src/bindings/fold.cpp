@@ -69,5 +69,15 @@ SEXP true_positions(SEXP mask) {
 }
 GPUBLAS_ENTRY(true_positions);
 
+// any() where `decisive` is TRUE, and otherwise all().
+SEXP verdict(SEXP decisive, SEXP mask, SEXP skips_missing) {
+  const bool wanted = Rcpp::as<bool>(decisive);
+  const bool skips = read_argument<bool>(skips_missing, "na.rm");
+  const std::optional<bool> found = dense::has_truth(device_object(mask), wanted);
+  if (!found && !skips) return Rf_ScalarLogical(NA_LOGICAL);
+  return Rcpp::wrap(found.value_or(false) == wanted);
+}
+GPUBLAS_ENTRY(verdict);
+
 }  // namespace
 }  // namespace gpublas::bindings

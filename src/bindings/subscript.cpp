@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "bindings/host_data.h"
+#include "dense/cells.h"
 #include "dense/copy.h"
 #include "dense/fold.h"
 
@@ -33,6 +34,18 @@ std::vector<double> numbers_of(SEXP x) {
   numbers.reserve(XLENGTH(x));
   for_numbers(x, [&](double value) { numbers.push_back(value); });
   return numbers;
+}
+
+// Positive numbers that are no range, and so many that the back end checks them sooner than a loop.
+bool is_long_list(SEXP x) {
+  constexpr Index kLong = 32 * kKiB;
+  if ((TYPEOF(x) != INTSXP && TYPEOF(x) != REALSXP) || Rf_isObject(x) == TRUE ||
+      XLENGTH(x) < kLong) {
+    return false;
+  }
+  const Index last = XLENGTH(x) - 1;
+  const double end = TYPEOF(x) == INTSXP ? INTEGER_ELT(x, last) : REAL_ELT(x, last);
+  return end >= 1 && end - Rf_asReal(x) != static_cast<double>(last);
 }
 
 bool are_coordinates(const Object& x, SEXP index) {
@@ -84,6 +97,9 @@ Subscript::Subscript(const Object& x, Index extent, SEXP names, SEXP index, Use 
     const Array array = beside(index, x.array, "the index").array;
     if (names == R_NilValue && take_on_device(array, extent, use)) return;
     given = download(array);
+  } else if (names == R_NilValue && use == Use::read && is_long_list(index)) {
+    const Array array = upload(index, x.array.backend(), type_of(index, DataType::float64));
+    if (take_on_device(dense::flattened(array), extent, use)) return;
   }
   if (!take_plain(given, extent)) {
     const Rcpp::List found(call_r("resolve_subscript", Rcpp::List::create(given),

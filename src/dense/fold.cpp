@@ -44,6 +44,18 @@ Array fold_segments(Total total, const Array& x, bool across, bool skips_missing
   return parts;
 }
 
+// The counts of the segments of a mask without gaps; or with those and `positions`, the positions.
+Array compact(const Array& mask, bool keeps_missing, std::optional<Array> counts = {},
+              const kernels::Cells& positions = {}) {
+  Backend& backend = mask.backend();
+  const Segments segments = split(backend, mask.size(), mask.size(), true);
+  if (!counts) counts = Array::vector(backend, DataType::float64, segments.count);
+  backend.for_teams(segments.count, 1, segments.teams,
+                    kernels::Compact{mask.view<int>().data, mask.size(), segments.teams.work,
+                                     keeps_missing, counts->view<double>().data, positions});
+  return *counts;
+}
+
 }  // namespace
 
 Array fold(Total total, const Array& x, Trans trans, bool skips_missing,
@@ -58,6 +70,26 @@ Array fold(Total total, const Array& x, Trans trans, bool skips_missing,
 double total_of(Total total, const Array& x, bool skips_missing) {
   if (x.contiguous()) return last_value(fold(total, flattened(x), Trans::no, skips_missing));
   return total_of(kernels::of_parts(total), fold(total, x, Trans::no, skips_missing));
+}
+
+std::optional<bool> has_truth(const Array& mask, bool truth) {
+  constexpr Index kGrowth = 8;
+  const Array flat = flattened(mask);
+  const Index team = mask.backend().tuning().team;
+  Index part = 4 * kKiB * team * team;  // about as long as waiting for an answer takes
+  std::optional<bool> otherwise = false;
+  for (Index first = 0; first < flat.rows; first += part, part *= kGrowth) {
+    const Array next = flat.block(first, 0, std::min(part, flat.rows - first), 1);
+    const auto is_found = [&](bool missing_counts) {
+      const auto count =
+          static_cast<Index>(total_of(Total::sum, compact(next, missing_counts == truth)));
+      return truth ? count > 0 : count < next.rows;
+    };
+    if (!is_found(true)) continue;
+    if (is_found(false)) return true;
+    otherwise.reset();
+  }
+  return otherwise;
 }
 
 Array scan(Total total, const Array& x, DataType type) {
@@ -78,17 +110,9 @@ Array positions_of(const Array& mask, bool keeps_missing) {
   Backend& backend = mask.backend();
   const DataType type = mask.size() <= INT_MAX ? DataType::integer : DataType::float64;
   const Array flat = flattened(mask);
-  const Segments segments = split(backend, mask.size(), mask.size(), true);
-  Array counts = Array::vector(backend, DataType::float64, segments.count);
-  const auto compact = [&](const kernels::Cells& positions) {
-    backend.for_teams(segments.count, 1, segments.teams,
-                      kernels::Compact{flat.view<int>().data, mask.size(), segments.teams.work,
-                                       keeps_missing, counts.view<double>().data, positions});
-  };
-  compact({});
-  counts = scan(Total::sum, counts, DataType::float64);
+  const Array counts = scan(Total::sum, compact(flat, keeps_missing), DataType::float64);
   Array positions = Array::allocate(backend, type, 1, static_cast<Index>(last_value(counts)), 1);
-  if (positions.rows > 0) compact(cells_of(positions));
+  if (positions.rows > 0) compact(flat, keeps_missing, counts, cells_of(positions));
   return positions;
 }
 

@@ -8,8 +8,11 @@ namespace gpublas::dense {
 
 Array transposed(const Array& x) {
   constexpr Index kFewElements = 2 * kKiB;  // too few to repay a library call
-  if (!is_real(x.type) || x.size() <= kFewElements)
+  // A GPU library's tiles are as wide as a team, and would be mostly empty.
+  const bool thin = std::min(x.rows, x.cols) < x.backend().tuning().team / 2;
+  if (!is_real(x.type) || x.size() <= kFewElements || thin) {
     return triangle(x, Trans::yes, Part::whole, x.type);
+  }
   Array result = Array::allocate(x.backend(), x.type, 2, x.cols, x.rows);
   const auto transpose = [&](auto one) {
     using T = decltype(one);

@@ -59,9 +59,10 @@ Array choose(const Array& test, const Array& yes, const Array& no, bool missing_
   const auto cells = [&](const Array& x) {
     return x.size() == 0 ? constant(kernels::missing()) : recycled(x, test.size(), 1);
   };
-  test.backend().for_each(test.size(), 1,
-                          kernels::Choose{cells(flat[0]), cells(flat[1]), cells(flat[2]),
-                                          missing_is_false, cells_of(result)});
+  test.backend().for_each(
+      test.size(), 1,
+      kernels::Choose{
+          {missing_is_false}, cells(flat[0]), cells(flat[1]), cells(flat[2]), cells_of(result)});
   return result;
 }
 

@@ -86,7 +86,8 @@ Standardised standardise(const Array& x, std::optional<Array> centres,
   const Array values = Array::allocate(x.backend(), real_type(x.type), 2, x.rows, x.cols);
   x.backend().for_each(
       x.rows, x.cols,
-      kernels::Standardise{cells_of(x), cells_of(*centres), cells_of(*spreads), cells_of(values)});
+      kernels::Standardise{
+          {}, cells_of(x), along_rows(*centres), along_rows(*spreads), cells_of(values)});
   return {values, *centres, *spreads};
 }
 

@@ -42,9 +42,9 @@ using AnyMap = InBothPrecisions<CopyDouble, CopyFloat, CopyInteger, Fill, Swap, 
          AddColumnProducts, SerialFactors, Whiten, FoldLagged, ThinPlateValues, Centre,
          Elementwise<Cheap>, Elementwise<Costly>, Choose, Kronecker, Gather, Scatter, Triangle,
          Standardise, Correlate, BatchProduct, Curvature, UseObserved, Magnitudes, Rebase,
-         CompareNeighbours, OffsetsOfRows, RowsOfOffsets, FindEntries, CountPieces, KeysOfPieces,
-         CompareColumns, PackSlices, StoreDistances, FindCoincident, Covariances, IsolateSites,
-         ComposeDraws>;
+         CompareNeighbours, OffsetsOfRows, RowsOfOffsets, SourcesOfEntries, FindEntries,
+         CountPieces, KeysOfPieces, CompareColumns, PackSlices, StoreDistances, FindCoincident,
+         Covariances, IsolateSites, ComposeDraws>;
 
 using AnyTeam = std::variant<FoldSegments, ScanSegments, Compact, BatchCholesky, BatchSolve,
                              MeasureSlices, JoinPieces<double>, JoinPieces<float>, KrylovSweep>;

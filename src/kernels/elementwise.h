@@ -4,10 +4,28 @@
 #include <gpublas/internal/functions.h>
 
 #include <array>
+#include <utility>
 
 #include "kernels/cells.h"
 
 namespace gpublas::kernels {
+
+template <typename Action, std::size_t... kCode>
+GPUBLAS_HD void with_constant(Cheap function, Action action,
+                              std::index_sequence<kCode...> /*unused*/) {
+  ((function == static_cast<Cheap>(kCode) &&
+    (action(std::integral_constant<Cheap, static_cast<Cheap>(kCode)>()), true)) ||
+   ...);
+}
+
+// Calls action(constant), so that a loop inside it need not choose the function each time.
+template <typename Action>
+GPUBLAS_HD void with_constant(Cheap function, Action action) {
+  constexpr auto kFunctions = static_cast<std::size_t>(Cheap::truncate) + 1;
+  with_constant(function, action, std::make_index_sequence<kFunctions>());
+}
+
+constexpr bool is_binary(Costly function) { return function < Costly::exp; }
 
 template <typename Function>
 struct Elementwise {
@@ -24,26 +42,33 @@ struct Elementwise {
   }
 };
 
-// A missing test gives NA, unless it counts as FALSE.
-struct Choose {
-  Cells test;
-  Cells yes;
-  Cells no;
-  bool missing_is_false;
+template <typename Rule>
+struct Ternary {
+  Rule rule;
+  Cells x;
+  Cells y;
+  Cells z;
   Cells result;
 
   using Loaded = std::array<Cells::Raw, 3>;
 
   GPUBLAS_HD Loaded load(Index i, Index j) const {
-    return {test.fetch(i, j), yes.fetch(i, j), no.fetch(i, j)};
+    return {x.fetch(i, j), y.fetch(i, j), z.fetch(i, j)};
   }
   GPUBLAS_HD void store(Index i, Index j, const Loaded& raw) const {
-    const double truth = test.value(raw[0]);
-    result.set(i, j,
-               choose(missing_is_false && std::isnan(truth) ? 0 : truth, yes.value(raw[1]),
-                      no.value(raw[2])));
+    result.set(i, j, rule(x.value(raw[0]), y.value(raw[1]), z.value(raw[2])));
   }
 };
+
+// A missing test gives NA, unless it counts as FALSE.
+struct Choice {
+  bool missing_is_false;
+
+  GPUBLAS_HD double operator()(double test, double yes, double no) const {
+    return choose(missing_is_false && std::isnan(test) ? 0 : test, yes, no);
+  }
+};
+using Choose = Ternary<Choice>;
 
 // Item (i, k) is a run of columns in row i of the result, which share an element of x.
 struct Kronecker {

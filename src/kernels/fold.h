@@ -15,16 +15,21 @@ constexpr Total of_parts(Total total) {
   return total == Total::count || total == Total::squares ? Total::sum : total;
 }
 
+// The extreme of a and b, given that of two numbers. Only NaN makes it branch.
+GPUBLAS_HD inline double or_missing(double chosen, double a, double b) {
+  return std::isnan(b) ? extreme(a, b, false) : chosen;
+}
+
 // Calls action(identity, combine).
 template <typename Action>
 GPUBLAS_HD void with_combination(Total total, Action action) {
   if (total == Total::product) {
     action(1.0, [](double a, double b) { return a * b; });
   } else if (total == Total::least) {
-    action(HUGE_VAL, [](double a, double b) { return b >= a ? a : extreme(a, b, b < a); });
+    action(HUGE_VAL, [](double a, double b) { return or_missing(b < a ? b : a, a, b); });
   } else if (total == Total::greatest || total == Total::greatest_size) {
     action(total == Total::greatest ? -HUGE_VAL : 0,
-           [](double a, double b) { return b <= a ? a : extreme(a, b, b > a); });
+           [](double a, double b) { return or_missing(b > a ? b : a, a, b); });
   } else {
     action(0.0, Plus());
   }

@@ -17,8 +17,12 @@ struct Selection {
   // Calls action(row, col), counted from 0, if (i, j) selects an element.
   template <typename Action>
   GPUBLAS_HD void visit(Index i, Index j, Action action) const {
-    const double row = rows(i);
-    const double col = cols(j);
+    visit_at(rows(i), cols(j), action);
+  }
+
+  // The same for a pair of positions.
+  template <typename Action>
+  GPUBLAS_HD void visit_at(double row, double col, Action action) const {
     if (row >= 1 && row <= static_cast<double>(height) && col >= 1 &&
         col <= static_cast<double>(width)) {
       action(static_cast<Index>(row) - 1, static_cast<Index>(col) - 1);
@@ -26,6 +30,7 @@ struct Selection {
   }
 };
 
+// The source and the result have one type, and no gaps down their columns.
 struct Gather {
   Selection selection;
   Cells source;
@@ -67,37 +72,43 @@ struct Compact {
   double* counts;
   Cells positions;
 
+  GPUBLAS_HD int kept(int flag) const { return flag != 0 && (keeps_missing || flag > 0) ? 1 : 0; }
+
   template <typename Team>
   GPUBLAS_HD void operator()(const Team& team, Index first, Index end, Index /*unused*/) const {
     for (Index k = first; k < end; ++k) {
-      if (positions.data == nullptr) {
-        int own = 0;
-        visit(team, k, [&](Index /*unused*/, int /*unused*/, int kept) { own += kept; });
-        const int count = team.total(own, Plus());
-        if (team.rank == 0) counts[k] = count;
+      const auto size = static_cast<int>((k + 1) * span < length ? span : length - k * span);
+      if (positions.data != nullptr) {
+        positions.typed([&](auto* all) { write(team, k, size, all); });
         continue;
       }
-      Index next = k == 0 ? 0 : static_cast<Index>(counts[k - 1]);
-      visit(team, k, [&](Index i, int flag, int kept) {
-        const int rank = team.running(kept, Plus());
-        const double position = is_missing(flag) ? missing() : static_cast<double>(i + 1);
-        if (kept != 0) positions.set(next + rank - 1, 0, position);
-        next += team.last(rank);
-      });
+      const int* flags = mask + k * span;
+      int own = 0;
+      for (int i = team.rank; i < size; i += team.size) own += kept(flags[i]);
+      const int count = team.total(own, Plus());
+      if (team.rank == 0) counts[k] = count;
     }
   }
 
-  // Calls action(position, flag, kept) as often in every member.
-  template <typename Team, typename Action>
-  GPUBLAS_HD void visit(const Team& team, Index segment, Action action) const {
-    const Index stop = (segment + 1) * span < length ? (segment + 1) * span : length;
-    const int least = keeps_missing ? INT_MIN : 0;
-    for (Index start = segment * span; start < stop; start += kInFlight * team.size) {
-      const auto place = [&](Index k) { return start + k * team.size + team.rank; };
+  template <typename Team, typename T>
+  GPUBLAS_HD void write(const Team& team, Index segment, int size, T* all) const {
+    const Index start = segment * span;
+    Index next = segment == 0 ? 0 : static_cast<Index>(counts[segment - 1]);
+    const auto stop = static_cast<Index>(counts[segment]);
+    for (int done = 0; done < size && next < stop; done += kInFlight * team.size) {
+      const auto place = [&](int k) { return done + k * team.size + team.rank; };
       std::array<int, kInFlight> flags{};
-      for (int k = 0; k < kInFlight; ++k) flags[k] = place(k) < stop ? mask[place(k)] : 0;
+      for (int k = 0; k < kInFlight; ++k) flags[k] = place(k) < size ? mask[start + place(k)] : 0;
       for (int k = 0; k < kInFlight; ++k) {
-        action(place(k), flags[k], flags[k] != 0 && flags[k] >= least ? 1 : 0);
+        const int own = kept(flags[k]);
+        const int rank = team.running(own, Plus());
+        // A thread that is alone writes every position, and moves on only if it is kept. That
+        // spares a processor a branch which it cannot predict.
+        if (team.size == 1 ? next < stop : own != 0) {
+          all[next + rank - own] =
+              is_missing(flags[k]) ? convert<T>(flags[k]) : static_cast<T>(start + place(k) + 1);
+        }
+        next += team.last(rank);
       }
     }
   }

@@ -1,27 +1,16 @@
 // Steps of scale() and cor().
 #pragma once
 
-#include <array>
-
-#include "kernels/cells.h"
+#include "kernels/elementwise.h"
 
 namespace gpublas::kernels {
 
-struct Standardise {
-  Cells x;
-  Cells centres;
-  Cells spreads;
-  Cells result;
-
-  using Loaded = std::array<Cells::Raw, 3>;
-
-  GPUBLAS_HD Loaded load(Index i, Index j) const {
-    return {x.fetch(i, j), centres.fetch(j), spreads.fetch(j)};
-  }
-  GPUBLAS_HD void store(Index i, Index j, const Loaded& raw) const {
-    result.set(i, j, (x.value(raw[0]) - centres.value(raw[1])) / spreads.value(raw[2]));
+struct StandardScore {
+  GPUBLAS_HD double operator()(double x, double centre, double spread) const {
+    return (x - centre) / spread;
   }
 };
+using Standardise = Ternary<StandardScore>;
 
 // From centred cross-products, and the sums of squares of their rows' and columns' variables.
 struct Correlate {

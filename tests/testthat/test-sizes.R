@@ -10,7 +10,8 @@ test_that("element-wise functions, totals and subscripts are right in every shap
     max(x, na.rm = TRUE), any(x > 3), all(x < 99), rowSums(x), colSums(x),
     rowMeans(x, na.rm = TRUE), colMeans(x, na.rm = TRUE), cumsum(x), cummax(x), which(x > 1),
     x[x > 0], replace(x, x > 0, 2L), x[-1, -2], x[c(3, 1), ], x[, c(2, 2, 1)], cbind(x, x, 1),
-    rbind(x, 0L, x), t(x), diag(x), scale(x)[, ], norm(x), norm(x, "I"), norm(x, "F")
+    rbind(x, 0L, x), t(x), diag(x), scale(x)[, ], norm(x), norm(x, "I"), norm(x, "F"),
+    round(x / 3, 1)
   )
   for (shape in list(c(67, 91), c(1031, 7), c(3, 3001), c(17, 400), c(9001, 3))) {
     x <- random_matrix(shape[1], shape[2])
@@ -27,8 +28,39 @@ test_that("element-wise functions, totals and subscripts are right in every shap
 
 test_that("very tall matrices are walked whole", {
   x <- random_matrix(2^20 + 3, 3)
-  calls <- expression(x * x[, 1], x[-1, ], colSums(x), cumsum(x), x[x > 1], cor(x))
+  calls <- expression(x * x[, 1], x[-1, ], colSums(x), cumsum(x), x[x > 1], cor(x), t(x))
   expect_like_base(calls, list(x = x), tolerance = 1e-9)
+})
+
+test_that("floats are walked in every shape, and keep NA apart from NaN", {
+  calls <- expression(x + x, x * x[, 1], x > 0, is.nan(-x), ifelse(x > 0, x, -1), t(x), exp(x))
+  for (shape in list(c(67, 91), c(3, 3001), c(4099, 3))) {
+    x <- replace(round(8 * random_matrix(shape[1], shape[2])) / 8, c(7, 5000), c(NA, NaN))
+    for (code in calls) {
+      result <- to_host(eval(code, list(x = d_setMatrix(x, type = "float"))))
+      expect_equal(result, eval(code), tolerance = 1e-6, label = deparse(code))
+    }
+  }
+})
+
+test_that("any() and all() find one value, wherever it lies", {
+  size <- 4 * 2^20 + 9
+  for (place in c(1, 4096, 4097, 36864, 36865, size - 9, size - 8, size)) {
+    flags <- d_zeros(size) > 0
+    flags[2] <- NA
+    expect_identical(c(any(flags), all(!flags), any(flags, na.rm = TRUE)), c(NA, NA, FALSE))
+    flags[place] <- TRUE
+    expect_identical(c(any(flags), all(!flags)), c(TRUE, FALSE))
+  }
+})
+
+test_that("long subscripts follow base R", {
+  x <- random_matrix(40000, 2)
+  k <- sample(nrow(x), replace = TRUE)
+  calls <- expression(x[k, ], x[k])
+  for (k in list(k, k + 0.5, c(0, k), c(NA, k), c(-1, k), c(nrow(x) + 1L, k), c(1, k, nrow(x)))) {
+    expect_like_base(calls, list(x = x, k = k), list("x"))
+  }
 })
 
 test_that("outer and Kronecker products are right beyond one run of columns", {

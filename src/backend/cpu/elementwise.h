@@ -1,12 +1,12 @@
-// The cheap element-wise functions, a strip at a time. The types and the function are chosen
-// outside the loops, which can then be vectorised.
+// Element-wise functions and subscripts, a strip at a time. The types and a cheap function are
+// chosen outside the loops, which can then be vectorised.
 #pragma once
 
 #include <array>
-#include <utility>
 
 #include "backend/cpu/policy.h"
 #include "kernels/elementwise.h"
+#include "kernels/indexing.h"
 
 namespace gpublas::cpu {
 
@@ -28,21 +28,16 @@ inline const double* load_strip(const kernels::Cells& x, Index first, Index j, I
   return space;
 }
 
-template <std::size_t... kCode>
-void apply_among(kernels::Cheap function, const double* x, const double* y, Index count,
-                 double* __restrict out, std::index_sequence<kCode...> /*unused*/) {
-  const auto loop = [&](auto code) {
-    constexpr auto kFunction = static_cast<kernels::Cheap>(decltype(code)::value);
-    if (function != kFunction) return;
-    for (Index i = 0; i < count; ++i) out[i] = kernels::apply(kFunction, x[i], y[i]);
-  };
-  (loop(std::integral_constant<std::size_t, kCode>()), ...);
+inline void apply_to_strip(kernels::Cheap function, const double* x, const double* y, Index count,
+                           double* __restrict out) {
+  kernels::with_constant(function, [=](auto constant) {
+    for (Index i = 0; i < count; ++i) out[i] = kernels::apply(constant.value, x[i], y[i]);
+  });
 }
 
-inline void apply_to_strip(kernels::Cheap function, const double* x, const double* y, Index count,
+inline void apply_to_strip(kernels::Costly function, const double* x, const double* y, Index count,
                            double* out) {
-  constexpr auto kFunctions = static_cast<std::size_t>(kernels::Cheap::truncate) + 1;
-  apply_among(function, x, y, count, out, std::make_index_sequence<kFunctions>());
+  for (Index i = 0; i < count; ++i) out[i] = kernels::apply(function, x[i], y[i]);
 }
 
 inline void store_strip(const double* values, Index count, const kernels::Cells& result,
@@ -52,9 +47,9 @@ inline void store_strip(const double* values, Index count, const kernels::Cells&
   });
 }
 
-// The result has no gaps down its columns.
-inline void run_column(const kernels::Elementwise<kernels::Cheap>& kernel, Index first, Index end,
-                       Index j) {
+// The results of both have no gaps down their columns.
+template <typename Function>
+void run_column(const kernels::Elementwise<Function>& kernel, Index first, Index end, Index j) {
   std::array<double, kStripLength> left;
   std::array<double, kStripLength> right;
   std::array<double, kStripLength> values;
@@ -67,6 +62,24 @@ inline void run_column(const kernels::Elementwise<kernels::Cheap>& kernel, Index
                    direct ? static_cast<double*>(kernel.result.data) + place : values.data());
     if (!direct) store_strip(values.data(), count, kernel.result, place);
   }
+}
+
+inline void run_column(const kernels::Gather& kernel, Index first, Index end, Index j) {
+  std::array<double, kStripLength> space;
+  const double col = kernel.selection.cols(j);
+  kernel.source.typed([&](auto* elements) {
+    auto* out = static_cast<decltype(elements)>(kernel.result.data) + j * kernel.result.across;
+    for (; first < end; first += kStripLength) {
+      const Index count = std::min(kStripLength, end - first);
+      const double* rows = load_strip(kernel.selection.rows, first, 0, count, space.data());
+      for (Index i = 0; i < count; ++i) {
+        kernels::assign(out[first + i], kernels::missing());
+        kernel.selection.visit_at(rows[i], col, [&](Index row, Index column) {
+          out[first + i] = elements[row + column * kernel.source.across];
+        });
+      }
+    }
+  });
 }
 
 }  // namespace gpublas::cpu

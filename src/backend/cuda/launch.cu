@@ -1,8 +1,9 @@
 // Compiles the simple kernels of kernels/catalogue.h for the device.
+#include "backend/cuda/elementwise.cuh"
 #include "backend/cuda/fold.cuh"
-#include "backend/cuda/halves.cuh"
 #include "backend/cuda/launch.cuh"
 #include "backend/cuda/queued.h"
+#include "backend/cuda/walk.cuh"
 #include "kernels/catalogue.h"
 
 namespace gpublas::cuda {
@@ -17,43 +18,53 @@ struct AddSums {
   }
 };
 
-// A function of one argument by itself, without the registers that the others need.
-template <Costly kFunction>
-struct Alone {
-  kernels::Cells x;
-  kernels::Cells result;
-
-  __device__ kernels::Cells::Raw load(Index i, Index) const { return x.fetch(i); }
-  __device__ void store(Index i, Index, kernels::Cells::Raw raw) const {
-    result.set(i, 0, kernels::apply(kFunction, x.value(raw), 0));
+template <typename Kernel>
+void launch_any(const Context& context, Index rows, Index cols, const Kernel& kernel) {
+  if constexpr (kernels::kInHalves<Kernel>) {
+    launch_walks<kShortWalk>(context, rows, cols, InHalves<Kernel>{kernel});
+  } else {
+    launch(context, rows, cols, kernel);
   }
-};
+}
+
+void launch_any(const Context& context, Index rows, Index cols,
+                const kernels::Elementwise<kernels::Cheap>& kernel) {
+  if (!is_regular(kernel.x) || !is_regular(kernel.y)) return launch(context, rows, cols, kernel);
+  launch_walks<kLongWalk>(context, rows, cols, CheapStrips{kernel});
+}
 
 template <Costly... kFunction>
-bool launch_alone(const Context& context, Index rows, const kernels::Elementwise<Costly>& kernel) {
-  return ((kernel.function == kFunction &&
-           (launch_column(context, rows, Alone<kFunction>{kernel.x, kernel.result}), true)) ||
-          ...);
+bool launch_among(const Context& context, Index rows, Index cols,
+                  const kernels::Elementwise<Costly>& kernel) {
+  return (
+      (kernel.function == kFunction &&
+       (launch_walks<kShortWalk>(context, rows, cols, CostlyStrips<kFunction>{kernel}), true)) ||
+      ...);
 }
 
 // Only the functions that are quick enough to be bound by memory gain from a kernel of their own.
 void launch_any(const Context& context, Index rows, Index cols,
                 const kernels::Elementwise<Costly>& kernel) {
   const bool launched =
-      cols == 1 &&
-      launch_alone<Costly::exp, Costly::expm1, Costly::log, Costly::log1p, Costly::log2,
-                   Costly::log10, Costly::cos, Costly::sin, Costly::tanh, Costly::logistic,
-                   Costly::logit, Costly::bell, Costly::normal>(context, rows, kernel);
+      is_regular(kernel.x) && is_regular(kernel.y) &&
+      launch_among<Costly::modulo, Costly::round, Costly::exp, Costly::expm1, Costly::log,
+                   Costly::log1p, Costly::log2, Costly::log10, Costly::cos, Costly::sin,
+                   Costly::tanh, Costly::logistic, Costly::logit, Costly::bell, Costly::normal>(
+          context, rows, cols, kernel);
   if (!launched) launch(context, rows, cols, kernel);
 }
 
-template <typename Kernel>
-void launch_any(const Context& context, Index rows, Index cols, const Kernel& kernel) {
-  if constexpr (kernels::kInHalves<Kernel>) {
-    launch_halves(context, rows, cols, kernel);
-  } else {
-    launch(context, rows, cols, kernel);
+template <typename Rule>
+void launch_any(const Context& context, Index rows, Index cols,
+                const kernels::Ternary<Rule>& kernel) {
+  if (!is_regular(kernel.x) || !is_regular(kernel.y) || !is_regular(kernel.z)) {
+    return launch(context, rows, cols, kernel);
   }
+  launch_walks<kShortWalk>(context, rows, cols, TernaryStrips<Rule>{kernel});
+}
+
+void launch_any(const Context& context, Index rows, Index cols, const kernels::Triangle& kernel) {
+  launch_walks<kLongWalk>(context, rows, cols, TriangleStrips{kernel});
 }
 
 }  // namespace

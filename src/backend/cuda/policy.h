@@ -55,8 +55,14 @@ constexpr Index kQueuedShare = 16;
 constexpr Index kQueuedUploadBytes = 2 * kKiB;
 constexpr int kSmallProductSide = 32;
 
-// From this length, the part of a column that does not fill a block costs little.
-constexpr Index kLongColumn = 4 * kKiB;
+// The elements that a thread of a simple kernel has in flight. Where each takes few registers, more
+// of them share the cost of choosing their type and function.
+constexpr int kShortWalk = 4;
+constexpr int kLongWalk = 8;
+
+// From this many blocks to a column, one that is partly idle costs less than walking across
+// columns.
+constexpr Index kLongColumnPieces = 2;
 
 // Below this, a vector stays in the L2 cache from one column to the next.
 constexpr Index kTallRows = kMiB;

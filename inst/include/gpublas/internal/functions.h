@@ -150,9 +150,11 @@ GPUBLAS_HD inline double apply(Cheap function, double x, double y) {
   }
 }
 
-// Has the sign of y.
+// Has the sign of y. One fused product leaves an exact rest while the quotient is off by at most 1.
 GPUBLAS_HD inline double modulo(double x, double y) {
-  const double rest = std::fmod(x, y);
+  const double whole = std::trunc(x / y);
+  const bool is_near = std::fabs(whole) < 1e15 && !std::isinf(y);
+  const double rest = is_near ? std::fma(-whole, y, x) : std::fmod(x, y);
   return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;
 }
 
@@ -163,13 +165,22 @@ GPUBLAS_HD inline double quotient(double x, double y) {
   return std::rint((x - modulo(x, y)) / y);
 }
 
+// Doubles hold the first few exactly, so products give them, and much sooner than pow().
+GPUBLAS_HD inline double power_of_ten(double exponent) {
+  constexpr int kLastExact = 22;
+  if (!(exponent >= 0 && exponent <= kLastExact)) return std::pow(10.0, exponent);
+  double power = 1;
+  for (int k = static_cast<int>(exponent); k > 0; --k) power *= 10;
+  return power;
+}
+
 // The nearer of the two candidates, as doubles; or the even one.
 GPUBLAS_HD inline double round_to(double x, double digits) {
   const double places = std::floor(digits + 0.5);
   if (places == 0) return std::rint(x);
   if (places < -DBL_MAX_10_EXP) return std::isfinite(x) ? 0 : x;
   const double size = std::fabs(x);
-  const double scale = std::pow(10.0, places);
+  const double scale = power_of_ten(places);
   if (!(size * scale < 1e15)) return x;
   const double whole = std::floor(size * scale);
   const double below = whole / scale;
@@ -182,7 +193,7 @@ GPUBLAS_HD inline double round_to(double x, double digits) {
 GPUBLAS_HD inline double round_significant(double x, double digits) {
   if (x == 0 || std::isinf(x) || digits > DBL_DECIMAL_DIG) return x;
   const double places = at_least(std::rint(digits), 1) - 1 - std::floor(std::log10(std::fabs(x)));
-  const double scale = std::pow(10.0, std::fabs(places));
+  const double scale = power_of_ten(std::fabs(places));
   if (std::isinf(scale)) return x;
   return places > 0 ? std::rint(x * scale) / scale : std::rint(x / scale) * scale;
 }
