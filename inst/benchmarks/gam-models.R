@@ -7,13 +7,15 @@ uniform_covariates <- function(n) {
 }
 
 gam_models <- list(
-  # Real data: 327,346 complete rows and 258 coefficients.
+  # Real data: 327,346 complete rows and 258 coefficients, or a sample of them if `n` is not 0.
   flights = function(n) {
+    data <- gpublas::nyc_flights
+    if (n > 0) data <- data[sample(which(!is.na(data$arr_delay)), n), ]
     list(
       formula = arr_delay > 15 ~ origin + s(minute, by = origin, bs = "cr") +
         s(day, bs = "cr", k = 100) + s(distance, bs = "cr") + s(carrier, bs = "re") +
         s(dest, bs = "re"),
-      family = stats::binomial(), data = gpublas::nyc_flights
+      family = stats::binomial(), data = data
     )
   },
   # The same with an effect for each aircraft: about 4,300 coefficients.
