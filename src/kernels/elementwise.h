@@ -13,9 +13,9 @@ namespace gpublas::kernels {
 template <typename Action, std::size_t... kCode>
 GPUBLAS_HD void with_constant(Cheap function, Action action,
                               std::index_sequence<kCode...> /*unused*/) {
-  ((function == static_cast<Cheap>(kCode) &&
-    (action(std::integral_constant<Cheap, static_cast<Cheap>(kCode)>()), true)) ||
-   ...);
+  static_cast<void>(((function == static_cast<Cheap>(kCode) &&
+                      (action(std::integral_constant<Cheap, static_cast<Cheap>(kCode)>()), true)) ||
+                     ...));
 }
 
 // Calls action(constant), so that a loop inside it need not choose the function each time.

@@ -7,9 +7,9 @@ using int64_t = long long;
 using uint32_t = unsigned;
 using uint64_t = unsigned long long;
 using ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atanh, ::ceil, ::copysign, ::cos, ::cosh, ::erfc,
-    ::exp, ::expm1, ::fabs, ::floor, ::fmod, ::isfinite, ::isinf, ::isnan, ::lgamma, ::log, ::log10,
-    ::log1p, ::log2, ::memcpy, ::pow, ::remainder, ::rint, ::sin, ::sinh, ::sqrt, ::tan, ::tanh,
-    ::tgamma, ::trunc;
+    ::exp, ::expm1, ::fabs, ::floor, ::fma, ::fmod, ::isfinite, ::isinf, ::isnan, ::lgamma, ::log,
+    ::log10, ::log1p, ::log2, ::memcpy, ::pow, ::remainder, ::rint, ::sin, ::sinh, ::sqrt, ::tan,
+    ::tanh, ::tgamma, ::trunc;
 }  // namespace std
 #define INT_MAX 2147483647
 #define INT_MIN (-INT_MAX - 1)
