@@ -59,9 +59,10 @@ for (response in names(extended_families)) {
     # Older versions of bam estimate the scale of tw() in another way.
     skip_if(response == "rain" && packageVersion("mgcv") < "1.9-4")
     fit <- d_bam(formula, family(), data)
-    reference <- withr::with_package(
+    # At this tolerance, rounding can make bam warn that a step of its own has failed.
+    reference <- suppressWarnings(withr::with_package(
       "mgcv", bam(formula, family(), data, control = list(epsilon = 1e-10))
-    )
+    ))
     se <- predict(reference, se.fit = TRUE)$se.fit
     expect_lt(max(abs(fit$linear.predictors - reference$linear.predictors) / se), 0.01)
     expect_equal(fit$family$getTheta(TRUE), reference$family$getTheta(TRUE), tolerance = 1e-4)
