@@ -28,10 +28,10 @@ document: build
 	$(RSCRIPT) -e 'roxygen2::roxygenise(load_code = "installed")'
 
 format:
-	@clang-format -i $(CPP_FILES)
+	@clang-format-22 -i $(CPP_FILES)
 
 lint: build
-	@clang-format --dry-run --Werror $(CPP_FILES)
+	@clang-format-22 --dry-run --Werror $(CPP_FILES)
 	$(RSCRIPT) tools/lint.R
 
 tidy: build

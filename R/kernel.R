@@ -1,6 +1,6 @@
 #' Run your own CUDA kernel
 #'
-#' `d_kernel()` compiles CUDA C++17 with NVRTC, which needs no GPU, and returns a function that
+#' `d_kernel()` compiles CUDA C++20 with NVRTC, which needs no GPU, and returns a function that
 #' launches the kernel. Compiled kernels are kept until R ends. The views of `<gpublas/dense.h>` and
 #' `<gpublas/sparse.h>` are included, in the namespace `gpublas`. The standard library is not
 #' available, but CUDA's mathematical functions are.

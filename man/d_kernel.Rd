@@ -17,7 +17,7 @@ A function \verb{(..., grid, block = 256, shared = 0)} that launches the kernel 
 \code{shared} is the bytes of dynamic shared memory. Without a GPU, calling it is an error.
 }
 \description{
-\code{d_kernel()} compiles CUDA C++17 with NVRTC, which needs no GPU, and returns a function that
+\code{d_kernel()} compiles CUDA C++20 with NVRTC, which needs no GPU, and returns a function that
 launches the kernel. Compiled kernels are kept until R ends. The views of \verb{<gpublas/dense.h>} and
 \verb{<gpublas/sparse.h>} are included, in the namespace \code{gpublas}. The standard library is not
 available, but CUDA's mathematical functions are.

@@ -59,7 +59,7 @@ read_peer <- function(command, arguments, limit = 0) {
 cublas_peer <- function(...) {
   program <- file.path(tempdir(), "cublas")
   if (!file.exists(program)) {
-    flags <- "-O2 -std=c++17 peers/cublas.cpp -lcublas -lcusolver -o"
+    flags <- "-O2 -std=c++20 peers/cublas.cpp -lcublas -lcusolver -o"
     stopifnot(system2("nvcc", c(flags, program)) == 0)
   }
   read_peer(program, c(...))

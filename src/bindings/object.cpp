@@ -34,8 +34,7 @@ Outline& Outline::add(Index extent, Margin margin) {
 void Outline::drop() {
   const auto is_one = [](const auto& dimension) { return dimension.first == 1; };
   if (std::all_of(dimensions_.begin(), dimensions_.end(), is_one)) return;
-  dimensions_.erase(std::remove_if(dimensions_.begin(), dimensions_.end(), is_one),
-                    dimensions_.end());
+  std::erase_if(dimensions_, is_one);
 }
 
 // Dimnames without any name are none.

@@ -10,14 +10,12 @@
 namespace gpublas::kernels {
 
 // A kernel may come in two halves, so that a launcher can start several loads before any store.
-template <typename Kernel, typename = void>
-constexpr bool kInHalves = false;
 template <typename Kernel>
-constexpr bool kInHalves<Kernel, std::void_t<decltype(&Kernel::load)>> = true;
+concept InTwoHalves = requires { &Kernel::load; };
 
 template <typename Kernel>
 GPUBLAS_HD void run(const Kernel& kernel, Index i, Index j) {
-  if constexpr (kInHalves<Kernel>) {
+  if constexpr (InTwoHalves<Kernel>) {
     kernel.store(i, j, kernel.load(i, j));
   } else {
     kernel(i, j);

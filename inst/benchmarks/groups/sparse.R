@@ -3,7 +3,7 @@
 families <- new.env()
 source("sparse-families.R", local = families)
 library_file <- file.path(tempdir(), "cusparse.so")
-flags <- "-O2 -std=c++17 -shared -Xcompiler -fPIC peers/cusparse.cu -lcusparse -o"
+flags <- "-O2 -std=c++20 -shared -Xcompiler -fPIC peers/cusparse.cu -lcusparse -o"
 stopifnot(system2("nvcc", c(paste0("-I", R.home("include")), flags, library_file)) == 0)
 dyn.load(library_file)
 

@@ -20,7 +20,7 @@ struct AddSums {
 
 template <typename Kernel>
 void launch_any(const Context& context, Index rows, Index cols, const Kernel& kernel) {
-  if constexpr (kernels::kInHalves<Kernel>) {
+  if constexpr (kernels::InTwoHalves<Kernel>) {
     launch_walks<kShortWalk>(context, rows, cols, InHalves<Kernel>{kernel});
   } else {
     launch(context, rows, cols, kernel);

@@ -61,7 +61,7 @@ Compiled compile_anew(const KernelSource& source, int capability, bool contracts
   const bool native = architecture == capability;
   const std::string target = join("-arch=", native ? "sm_" : "compute_", architecture);
   const std::string folder = "-I" + source.headers;
-  const std::array options{"-std=c++17",
+  const std::array options{"-std=c++20",
                            "-default-device",
                            "--pre-include=gpublas/internal/signature.h",
                            contracts ? "-fmad=true" : "-fmad=false",

@@ -28,10 +28,8 @@ __global__ void __launch_bounds__(kBlockThreads)
   }
 }
 
-template <typename Kernel, typename = void>
-constexpr bool kHasScratch = false;
 template <typename Kernel>
-constexpr bool kHasScratch<Kernel, std::void_t<decltype(&Kernel::scratch)>> = true;
+concept HasScratch = requires { &Kernel::scratch; };
 
 template <typename Kernel>
 void launch_teams(CudaBackend& backend, Index rows, Index cols, Teams teams, const Kernel& kernel) {
@@ -47,7 +45,7 @@ void launch_teams(CudaBackend& backend, Index rows, Index cols, Teams teams, con
       enqueue(context, rows, cols, kernel, teams.size);
       return;
     }
-  } else if constexpr (kHasScratch<Kernel>) {
+  } else if constexpr (HasScratch<Kernel>) {
     if (warp_bytes > kTeamSharedBytes) {
       const Index busy = std::min(blocks, ceil_div(backend.work_bytes(), warp_bytes));
       const Buffer<double> spilled(backend, busy * warp_bytes / kBytes<double>);
