@@ -82,6 +82,7 @@ class Call {
 };
 
 // The argument whose shape the result takes.
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): both are members of a Call
 const Argument& leading(const Argument& x, const Argument& y) {
   if (x.has_dim() && y.has_dim()) {
     if (R_compute_identical(shape_of(x.given), shape_of(y.given), 0) == FALSE) {
@@ -102,6 +103,7 @@ const Argument& leading(const Argument& x, const Argument& y) {
   }
   return other;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 // Uploads whatever cannot go to the kernel as it is.
 Rcpp::RObject as_argument(SEXP x, SEXP other) {

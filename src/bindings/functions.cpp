@@ -1,5 +1,6 @@
 #include "bindings/functions.h"
 
+#include <algorithm>
 #include <cctype>
 #include <cstring>
 
@@ -98,7 +99,7 @@ bool is_operator(SEXP name) {
   const char* text = CHAR(STRING_ELT(name, 0));
   const auto is_named = [text](const Function& f) { return std::strcmp(f.name, text) == 0; };
   return std::isalpha(static_cast<unsigned char>(*text)) == 0 && std::strcmp(text, "!") != 0 &&
-         std::any_of(kFunctions.begin(), kFunctions.end(), is_named);
+         std::ranges::any_of(kFunctions, is_named);
 }
 
 }  // namespace gpublas::bindings

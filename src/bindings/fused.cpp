@@ -69,7 +69,7 @@ class FusedCall {
     return lead_->with_values(dense::reshaped(values, like.rank, like.rows, like.cols));
   }
 
-  FusedJob job{};
+  FusedJob job;
 
  private:
   const char* name(Index k) const { return CHAR(STRING_ELT(names_, k)); }

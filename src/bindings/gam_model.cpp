@@ -19,6 +19,7 @@ Index position_field(const Rcpp::List& list, const char* name) {
 template <typename Read>
 auto read_each(SEXP list, Read read) {
   std::vector<decltype(read(list))> items;
+  items.reserve(Rf_xlength(list));
   for (R_xlen_t k = 0; k < Rf_xlength(list); ++k) items.push_back(read(VECTOR_ELT(list, k)));
   return items;
 }

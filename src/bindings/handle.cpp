@@ -1,5 +1,6 @@
 #include "bindings/handle.h"
 
+#include <algorithm>
 #include <array>
 
 #include "bindings/arguments.h"
@@ -41,8 +42,8 @@ const Symbols& symbols() {
 
 SEXP numbers(std::initializer_list<Index> values) {
   SEXP result = Rf_allocVector(REALSXP, length(values));
-  std::transform(values.begin(), values.end(), REAL(result),
-                 [](Index value) { return static_cast<double>(value); });
+  std::ranges::transform(values, REAL(result),
+                         [](Index value) { return static_cast<double>(value); });
   return result;
 }
 
@@ -74,14 +75,14 @@ bool is_handle(SEXP x) {
   SEXP given = Rf_getAttrib(x, R_ClassSymbol);
   const auto& known = symbols().classes;
   return TYPEOF(given) == STRSXP && XLENGTH(given) == 1 &&
-         std::any_of(known.begin(), known.end(),
-                     [&](SEXP name) { return STRING_ELT(name, 0) == STRING_ELT(given, 0); });
+         std::ranges::any_of(
+             known, [&](SEXP name) { return STRING_ELT(name, 0) == STRING_ELT(given, 0); });
 }
 
 SEXP pointer_of(SEXP handle, const char* name) {
   SEXP storage = Rf_getAttrib(handle, symbols().storage);
   if (TYPEOF(storage) != ENVSXP) fail_damaged(name);
-    // Rf_eval() would take an interrupt, and jump over the operands that are already held.
+  // Rf_eval() would take an interrupt, and jump over the operands that are already held.
 #if R_VERSION >= R_Version(4, 5, 0)
   SEXP pointer = R_getVarEx(symbols().pointer, storage, FALSE, R_NilValue);
 #else

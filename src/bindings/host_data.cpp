@@ -1,5 +1,7 @@
 #include "bindings/host_data.h"
 
+#include <algorithm>
+
 #include "bindings/handle.h"
 #include "core/pages.h"
 #include "dense/copy.h"
@@ -89,7 +91,7 @@ HostMatrix read_host_matrix(SEXP x) {
   if (x == R_NilValue) return {};
   const Rcpp::NumericMatrix source(x);
   HostMatrix result(source.nrow(), source.ncol());
-  std::copy(source.begin(), source.end(), result.values.begin());
+  std::ranges::copy(source, result.values.begin());
   return result;
 }
 

@@ -1,4 +1,6 @@
 // Users' CUDA kernels. R has checked that a kernel's name is only a name.
+#include <algorithm>
+
 #include "backend/select.h"
 #include "bindings/placement.h"
 #include "bindings/views.h"
@@ -15,7 +17,7 @@ KernelSource read_source(SEXP text, SEXP name, SEXP headers) {
 
 std::vector<int> checked_parameters(const KernelSource& source, Backend& backend) {
   std::vector<int> codes = kernel_parameters(source, backend.compiler().capability());
-  const auto unknown = std::find(codes.begin(), codes.end(), 0);
+  const auto unknown = std::ranges::find(codes, 0);
   if (unknown == codes.end()) return codes;
   fail(Fault::unsupported, "Parameter ", unknown - codes.begin() + 1, " of `", source.name,
        "` has a type that R cannot pass. `?d_kernel` lists those that it can.");
@@ -63,6 +65,7 @@ SEXP launch_kernel(SEXP text, SEXP name, SEXP headers, SEXP arguments, SEXP grid
          ", not ", count, ".");
   }
   std::vector<Parameter> parameters;
+  parameters.reserve(length(codes));
   for (Index k = 0; k < length(codes); ++k) {
     parameters.push_back(read_view(VECTOR_ELT(arguments, k), codes[k], label(k), &backend));
   }

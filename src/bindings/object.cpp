@@ -1,5 +1,7 @@
 #include "bindings/object.h"
 
+#include <algorithm>
+
 #include "bindings/host_data.h"
 #include "bindings/placement.h"
 #include "bindings/storage.h"
@@ -33,7 +35,7 @@ Outline& Outline::add(Index extent, Margin margin) {
 
 void Outline::drop() {
   const auto is_one = [](const auto& dimension) { return dimension.first == 1; };
-  if (std::all_of(dimensions_.begin(), dimensions_.end(), is_one)) return;
+  if (std::ranges::all_of(dimensions_, is_one)) return;
   std::erase_if(dimensions_, is_one);
 }
 

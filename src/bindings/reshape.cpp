@@ -1,8 +1,10 @@
 // Transposes, diagonals, and joining objects together.
-#include "dense/reshape.h"
+#include <algorithm>
+
 #include "bindings/object.h"
 #include "core/error.h"
 #include "dense/cells.h"
+#include "dense/reshape.h"
 #include "dense/select.h"
 
 namespace gpublas::bindings {
@@ -58,7 +60,7 @@ GPUBLAS_ENTRY(concatenate);
 class Binding {
  public:
   Binding(SEXP list, int along) : operands_(together(list)), along_(along) {
-    const auto matrix = std::find_if(operands_.begin(), operands_.end(), is_matrix);
+    const auto matrix = std::ranges::find_if(operands_, is_matrix);
     Index longest = 0;
     for (const Object& x : operands_) longest = std::max(longest, breadth_of(x));
     breadth_ = matrix == operands_.end() ? longest : breadth_of(*matrix);

@@ -13,7 +13,8 @@
 namespace gpublas::bindings {
 
 template <typename T>
-T read_parameter(const Placement& placement, SEXP x, const char* name, std::optional<Array> known) {
+T read_parameter(const Placement& placement, SEXP x, const char* name,
+                 std::optional<Array>&& known) {
   if constexpr (std::is_same_v<T, blas::Input>) {
     return placement.input(x, name, std::move(known));
   } else if constexpr (std::is_same_v<T, blas::Optional>) {

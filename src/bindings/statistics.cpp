@@ -30,7 +30,7 @@ SEXP standardise(SEXP given, SEXP center, SEXP scale) {
     if (TYPEOF(values) == LGLSXP && read_argument<bool>(values, name)) return {};
     Rcpp::RObject each(values);
     if (TYPEOF(values) == LGLSXP) each = Rcpp::NumericVector(matrix.cols, neutral);
-    const Array found = dense::flattened(beside(each, matrix, name).array);
+    Array found = dense::flattened(beside(each, matrix, name).array);
     if (found.rows == matrix.cols) return found;
     fail(Fault::argument, "`", name, "` must have a value for each of the ", matrix.cols,
          " columns of `x`.");

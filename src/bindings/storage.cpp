@@ -56,6 +56,7 @@ void* mirror_data(SEXP mirror, Rboolean /*writable*/) {
   } catch (const std::exception& error) {
     std::snprintf(message.data(), message.size(), "%s", error.what());
   }
+  // NOLINTNEXTLINE(readability-redundant-parentheses): Rcpp defines a macro of this name
   (Rf_error)("Cannot save a gpublas object. %s", message.data());
 }
 

@@ -1,8 +1,10 @@
 #include "bindings/subscript.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <unordered_set>
 
 #include "bindings/host_data.h"
@@ -160,7 +162,7 @@ bool Subscript::take_plain(SEXP index, Index extent) {
 }
 
 void Subscript::take_excluding(std::vector<double> excluded, Index extent) {
-  std::sort(excluded.rbegin(), excluded.rend());
+  std::ranges::sort(std::views::reverse(excluded));
   std::vector<dense::Positions> runs;
   Index next = 1;
   excluded.push_back(-static_cast<double>(extent + 1));
@@ -189,6 +191,7 @@ std::vector<double> Subscript::on_host() const {
   if (!listed_.empty()) return listed_;
   std::vector<double> positions(count());
   if (positions_.is_run()) {
+    // NOLINTNEXTLINE(modernize-use-ranges): that form does not count in doubles
     std::iota(positions.begin(), positions.end(), static_cast<double>(positions_.first));
   } else {
     dense::download(positions_.listed, positions.data(), DataType::float64);
@@ -198,22 +201,21 @@ std::vector<double> Subscript::on_host() const {
 
 bool Subscript::has_missing() const {
   if (!positions_.is_run()) return std::isnan(dense::total_of(Total::sum, positions_.listed));
-  return std::any_of(listed_.begin(), listed_.end(), [](double x) { return std::isnan(x); });
+  return std::ranges::any_of(listed_, [](double x) { return std::isnan(x); });
 }
 
 dense::Positions Subscript::positions(Backend& backend, Use use) const {
   if (listed_.empty()) return positions_;
   const Array vector = Array::allocate(backend, DataType::float64, 1, count(), 1);
   const auto fails_to_rise = [](double a, double b) { return !(a < b); };
-  if (use == Use::read ||
-      std::adjacent_find(listed_.begin(), listed_.end(), fails_to_rise) == listed_.end()) {
+  if (use == Use::read || std::ranges::adjacent_find(listed_, fails_to_rise) == listed_.end()) {
     dense::upload(listed_.data(), DataType::float64, vector);
     return dense::Positions::in(vector);
   }
   std::vector<double> last = listed_;
   std::unordered_set<Index> seen;
-  for (auto place = last.rbegin(); place != last.rend(); ++place) {
-    if (!std::isnan(*place) && !seen.insert(static_cast<Index>(*place)).second) *place = NAN;
+  for (double& place : std::views::reverse(last)) {
+    if (!std::isnan(place) && !seen.insert(static_cast<Index>(place)).second) place = NAN;
   }
   dense::upload(last.data(), DataType::float64, vector);
   return dense::Positions::in(vector);

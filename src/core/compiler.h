@@ -40,8 +40,8 @@ struct Reduction {
 struct FusedJob {
   std::vector<Instruction> steps;
   std::vector<FusedOperand> operands;
-  Index count;
-  DataType type;  // of the result: double for a reduction
+  Index count = 0;
+  DataType type = DataType::float64;  // of the result: double for a reduction
   std::optional<Reduction> reduction;
 };
 

@@ -74,7 +74,7 @@ class Helpers {
   void run(const std::shared_ptr<Job>& job, Index helpers) {
     for (; started_ < helpers; ++started_) std::thread([this] { serve(); }).detach();
     {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       job_ = job;
       places_ = helpers;
     }

@@ -1,5 +1,6 @@
 #include "dense/condition.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.h"
@@ -33,9 +34,8 @@ double inverse_norm(Backend& backend, MatrixView<const double> lu) {
     best = size_of(x);
     for (double& value : x) value = std::copysign(1.0, value);
     const std::vector<double> slopes = solve(Trans::yes, x);
-    const auto steepest = std::max_element(slopes.begin(), slopes.end(), [](double a, double b) {
-      return std::fabs(a) < std::fabs(b);
-    });
+    const auto steepest = std::ranges::max_element(
+        slopes, [](double a, double b) { return std::fabs(a) < std::fabs(b); });
     x.assign(n, 0);
     x[steepest - slopes.begin()] = 1;
   }

@@ -1,5 +1,6 @@
 #include "dense/factorise.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -46,7 +47,7 @@ void solve_in_place(const Array& a, Uplo uplo, Trans trans, Diag diag, const Arr
 
 // From 1; 0 if there is none.
 Index first_zero(const std::vector<double>& x) {
-  const auto found = std::find(x.begin(), x.end(), 0.0);
+  const auto found = std::ranges::find(x, 0.0);
   return found == x.end() ? 0 : found - x.begin() + 1;
 }
 
@@ -102,7 +103,7 @@ Array solve(const Array& a, const Array& b, double tolerance, DataType type) {
     check_condition(1 / (size * inverse_norm(backend, lu.view<double>())), tolerance);
   }
   std::vector<double> order(a.rows);
-  std::iota(order.begin(), order.end(), 1);
+  std::ranges::iota(order, 1);
   for (Index i = 0; i < a.rows; ++i) std::swap(order[i], order[swaps[i] - 1]);
   const Buffer<double> rows(backend, order);
   const Array x = gather(shop.borrow(b), {rows.data(), kDouble, 1}, counting(1));

@@ -130,7 +130,7 @@ std::vector<double> distinct_in_order(VectorView<const double> x) {
   constexpr Index kSample = 4096;
   std::vector<double> sample;
   for (Index i = 0; i < x.size; i += ceil_div(x.size, kSample)) sample.push_back(x[i]);
-  std::sort(sample.begin(), sample.end());
+  std::ranges::sort(sample);
   const Index count = std::min<Index>(thread_count(), ceil_div(x.size, kSample));
   std::vector<std::vector<double>> parts(count);
   parallel_tasks(count, [&](Index k) {
@@ -141,8 +141,8 @@ std::vector<double> distinct_in_order(VectorView<const double> x) {
     for (Index i = 0; i < x.size; ++i) {
       if (x[i] >= low && (last || x[i] < high)) own.push_back(x[i]);
     }
-    std::sort(own.begin(), own.end());
-    own.erase(std::unique(own.begin(), own.end()), own.end());
+    std::ranges::sort(own);
+    own.erase(std::ranges::unique(own).begin(), own.end());
   });
   std::vector<double> all;
   for (const std::vector<double>& own : parts) all.insert(all.end(), own.begin(), own.end());

@@ -1,5 +1,6 @@
 #include "gam/cubic_sums.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace gpublas::gam {
@@ -15,9 +16,9 @@ CubicSums::CubicSums(const std::vector<double>& knots, MatrixView<const double> 
       above_(below_.size()) {
   const Index count = length(knots);
   std::vector<Index> order(count);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   const auto before = [&](Index a, Index b) { return knots[a] < knots[b]; };
-  if (!std::is_sorted(knots.begin(), knots.end())) std::sort(order.begin(), order.end(), before);
+  if (!std::ranges::is_sorted(knots)) std::ranges::sort(order, before);
   for (const Index k : order) knots_.push_back(knots[k]);
 
   const auto take_in = [&](std::vector<Moments>& table, Index from, Index to, Index k,
@@ -34,7 +35,7 @@ CubicSums::CubicSums(const std::vector<double>& knots, MatrixView<const double> 
 }
 
 void CubicSums::at(double x, double* values) const {
-  const Index k = std::upper_bound(knots_.begin(), knots_.end(), x) - knots_.begin();
+  const Index k = std::ranges::upper_bound(knots_, x) - knots_.begin();
   const double past = k == 0 ? 0 : x - knots_[k - 1];
   const double ahead = k == length(knots_) ? 0 : knots_[k] - x;
   for (Index j = 0; j < functions_; ++j) {

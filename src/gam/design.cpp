@@ -70,7 +70,7 @@ void Design::arrange(const DesignSpec& spec) {
   TermLayout& dense = groups_.emplace_back().layout;
   dense.columns = residual_column + 1;
   dense.offsets.resize(dense.columns);
-  std::iota(dense.offsets.begin(), dense.offsets.end(), 0);
+  std::ranges::iota(dense.offsets, 0);
 
   map_ = BlockMap(backend_, all_columns, spec.coefficients + 1);
   Index next_dense = 0;

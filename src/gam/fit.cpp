@@ -37,7 +37,7 @@ struct FamilyObjective {
     Loss loss{theta, 0, Derivatives(length(theta) + 1)};
     rows.add_loss(scale, loss);
     std::vector<Index> without_scale(theta.size());
-    std::iota(without_scale.begin(), without_scale.end(), 0);
+    std::ranges::iota(without_scale, 0);
     loss.derivatives = loss.derivatives.part(without_scale);
     if (!std::isfinite(loss.value + loss.derivatives.steepest())) return {};
     return loss;

@@ -1,5 +1,6 @@
 #include "gam/outer.h"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -203,7 +204,7 @@ void OuterCriterion::add_parameter_terms(OuterTrial& trial, const CurvatureSums&
       blas::Products<double>{backend}
           .times(inverse.view(), Matrix<double>(backend, sums.score_slopes).view())
           .to_host();
-  std::copy(moves.values.begin(), moves.values.end(), &trial.slopes(0, first));
+  std::ranges::copy(moves.values, &trial.slopes(0, first));
   const HostMatrix overlap = product(Trans::yes, sums.score_slopes, Trans::no, trial.slopes);
   for (Index k = 0; k < count; ++k) {
     trial.derivatives.gradient[first + k] += sums.direct[k] / 2;

@@ -1,5 +1,7 @@
 #include "gp/covariance.h"
 
+#include <algorithm>
+
 #include "dense/cells.h"
 #include "gp/matern.h"
 #include "kernels/catalogue.h"
@@ -19,8 +21,7 @@ bool Parameters::operator==(const Parameters& other) const {
     return a.model == b.model && a.sill == b.sill && a.range == b.range && a.shape == b.shape;
   };
   return nugget == other.nugget && error == other.error &&
-         std::equal(components.begin(), components.end(), other.components.begin(),
-                    other.components.end(), same);
+         std::ranges::equal(components, other.components, same);
 }
 
 Covariance::Covariance(Backend& backend, Parameters parameters)

@@ -67,7 +67,8 @@ struct RowsOfOffsets {
   GPUBLAS_HD void operator()(Index item, Index /*unused*/) const {
     Index next = 0;
     for (Index k = item * kRun; k < (item + 1) * kRun && k < rows.size; ++k) {
-      if (offsets[next] <= k && offsets[++next] <= k) {
+      if (offsets[next] <= k) ++next;
+      if (offsets[next] <= k) {
         next = first_at_least(offsets.data, next, offsets.size, static_cast<int>(k + 1));
       }
       rows[k] = static_cast<int>(next - 1);

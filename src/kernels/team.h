@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "core/types.h"
 
@@ -29,7 +30,7 @@ struct Solo {
   // Whether this is the last of `teams` to arrive at a counter, which starts and ends at zero. If
   // so, it can read what the first member of every team wrote before arriving.
   static bool arrives_last(unsigned* counter, Index teams) {
-    const bool is_last = __atomic_add_fetch(counter, 1, __ATOMIC_ACQ_REL) == teams;
+    const bool is_last = std::cmp_equal(__atomic_add_fetch(counter, 1, __ATOMIC_ACQ_REL), teams);
     if (is_last) *counter = 0;
     return is_last;
   }

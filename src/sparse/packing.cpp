@@ -1,5 +1,6 @@
 #include "sparse/packing.h"
 
+#include <algorithm>
 #include <set>
 
 #include "dense/apply.h"
@@ -119,8 +120,7 @@ class Packer {
       }
       if (length(known) > kernels::kMostCodes) return false;
       const std::vector<std::uint64_t> counts = bits_of_counts();
-      const bool all_counts =
-          std::includes(counts.begin(), counts.end(), known.begin(), known.end());
+      const bool all_counts = std::ranges::includes(counts, known);
       const std::vector<std::uint64_t> bits =
           all_counts ? counts : std::vector(known.begin(), known.end());
       const Array missed = integers(backend_, slices_ * team_);

@@ -25,6 +25,13 @@ test_that("a missing toolkit gives a CPU build, unless CUDA is required", {
   expect_true(configure("--with-cdua")$failed)
 })
 
+test_that("a compiler without C++23 is refused by name", {
+  makevars <- withr::local_tempfile(lines = "CXX20 = false")
+  refused <- configure(R_MAKEVARS_USER = makevars)
+  expect_match(refused$output, "R's compiler, false, lacks parts of C++23", fixed = TRUE)
+  expect_true(refused$failed)
+})
+
 test_that("an architecture or a host compiler that nvcc rejects does not stop the install", {
   skip_if(Sys.which("nvcc") == "", "needs nvcc")
   expect_match(

@@ -38,16 +38,14 @@ double total(Index size, Term term, Views... views) {
 
 template <typename T>
 double Level1<T>::asum(VectorIn x) {
-  return total(
-      x.size, [](double u) { return std::fabs(u); }, x);
+  return total(x.size, [](double u) { return std::fabs(u); }, x);
 }
 
 // Squares that overflow or vanish are summed again after an exact scaling.
 template <typename T>
 double Level1<T>::nrm2(VectorIn x) {
   const auto squares = [&](double scale) {
-    return total(
-        x.size, [scale](double u) { return (scale * u) * (scale * u); }, x);
+    return total(x.size, [scale](double u) { return (scale * u) * (scale * u); }, x);
   };
   const double plain = squares(1);
   const double scale = std::isinf(plain) ? 0x1p-600 : plain < 0x1p-900 ? 0x1p600 : 1;
@@ -56,8 +54,7 @@ double Level1<T>::nrm2(VectorIn x) {
 
 template <typename T>
 double Level1<T>::dot(VectorIn x, VectorIn y) {
-  return total(
-      x.size, [](double u, double v) { return u * v; }, x, y);
+  return total(x.size, [](double u, double v) { return u * v; }, x, y);
 }
 
 template <typename T>
@@ -84,20 +81,17 @@ Index Level1<T>::find(Extreme extreme, VectorIn x) {
 
 template <typename T>
 void Level1<T>::scal(T alpha, VectorOut x) {
-  each(
-      x.size, [alpha](T& u) { u *= alpha; }, x);
+  each(x.size, [alpha](T& u) { u *= alpha; }, x);
 }
 
 template <typename T>
 void Level1<T>::axpy(T alpha, VectorIn x, VectorOut y) {
-  each(
-      x.size, [alpha](T u, T& v) { v += alpha * u; }, x, y);
+  each(x.size, [alpha](T u, T& v) { v += alpha * u; }, x, y);
 }
 
 template <typename T>
 void Level1<T>::copy(VectorIn x, VectorOut y) {
-  each(
-      x.size, [](T u, T& v) { v = u; }, x, y);
+  each(x.size, [](T u, T& v) { v = u; }, x, y);
 }
 
 template <typename T>

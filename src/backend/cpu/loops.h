@@ -16,8 +16,7 @@ template <typename Body>
 #ifndef __clang__
 __attribute__((optimize("O3", "no-trapping-math")))
 #endif
-__attribute__((target("avx2,fma"), flatten)) auto
-with_avx2(const Body body) {
+__attribute__((target("avx2,fma"), flatten)) auto with_avx2(const Body body) {
   return body();
 }
 #endif

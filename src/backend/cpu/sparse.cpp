@@ -66,12 +66,12 @@ Csr by_rows(Index rows, Index cols, Index work, MakeWriter make_writer) {
   });
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
   Csr result = Csr::allocate(backend(), rows, cols, offsets.back());
-  std::copy(offsets.begin(), offsets.end(), result.offsets.data<int>());
+  std::ranges::copy(offsets, result.offsets.data<int>());
   parallel_tasks(count, [&](Index part) {
     const Entries& own = parts[part];
     const int start = offsets[rows * part / count];
-    std::copy(own.columns.begin(), own.columns.end(), result.columns.data<int>() + start);
-    std::copy(own.values.begin(), own.values.end(), result.values.data<double>() + start);
+    std::ranges::copy(own.columns, result.columns.data<int>() + start);
+    std::ranges::copy(own.values, result.values.data<double>() + start);
   });
   return result;
 }
@@ -101,7 +101,7 @@ class HostSparse final : public SparseLibrary {
     const auto from = a.view();
     Csr result = Csr::allocate(backend(), a.cols, a.rows, a.entries());
     std::vector<int> next = starts_of(a.columns.view<int>().col(0), a.cols);
-    std::copy(next.begin(), next.end(), result.offsets.data<int>());
+    std::ranges::copy(next, result.offsets.data<int>());
     const Index count = std::clamp<Index>(a.entries() / (a.rows + kGrain), 1, thread_count());
     auto* columns = result.columns.data<int>();
     auto* values = result.values.data<double>();

@@ -188,7 +188,7 @@ class Cublas final : public Blas<T> {
   template <typename Single, typename Double, typename... Arguments>
   void call(Single in_single, Double in_double, Arguments... arguments) {
     const auto routine =
-        std::get < std::is_same_v<T, float> ? 0 : 1 > (std::pair(in_single, in_double));
+        std::get<std::is_same_v<T, float> ? 0 : 1>(std::pair(in_single, in_double));
     check(std::apply(
         routine, std::tuple_cat(std::tuple(backend_.context().blas()), to_cublas(arguments)...)));
   }

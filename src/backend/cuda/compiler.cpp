@@ -60,6 +60,7 @@ class Nvrtc final : public Compiler {
     const Loaded*& kernel = fused_[shape_of(job)];
     if (kernel == nullptr) kernel = &load(compile(fused_source(job, headers), capability(), false));
     std::vector<fused::Operand> operands;
+    operands.reserve(job.operands.size());
     for (const FusedOperand& x : job.operands) {
       operands.push_back(
           {x.is_number() ? nullptr : x.values.first_byte(), x.values.rows, x.number});
@@ -70,8 +71,8 @@ class Nvrtc final : public Compiler {
                  job.reduction ? kFusedBlocksPerProcessor * card().multiProcessorCount : INT_MAX);
     Array result = Array::vector(backend_, job.type, job.reduction ? blocks : count);
     void* output = result.first_byte();
-    start(*kernel,
-          {{blocks, 1, 1}, {fused::kThreads, 1, 1}, 0, {operands.data(), &count, &output}});
+    const std::vector<void*> parameters{operands.data(), &count, static_cast<void*>(&output)};
+    start(*kernel, {{blocks, 1, 1}, {fused::kThreads, 1, 1}, 0, parameters});
     return result;
   }
 

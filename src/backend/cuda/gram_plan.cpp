@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace gpublas::cuda {
 namespace {
@@ -32,11 +33,11 @@ double assign_warps(PanelPair& pair) {
   std::vector<WarpTask> tiles = needed_tiles(pair);
   const auto cheaper = [](const WarpTask& a, const WarpTask& b) { return cost(a) < cost(b); };
   for (Index used = length(tiles); used < kGramWarps; ++used) {
-    WarpTask& costliest = *std::max_element(tiles.begin(), tiles.end(), cheaper);
+    WarpTask& costliest = *std::ranges::max_element(tiles, cheaper);
     if (costliest.turns == pair.chunk_rows / kStepRows) break;
     ++costliest.turns;
   }
-  std::stable_sort(tiles.rbegin(), tiles.rend(), cheaper);
+  std::ranges::stable_sort(std::views::reverse(tiles), cheaper);
 
   std::array<double, kWarpSchedulers> load{};
   std::array<int, kWarpSchedulers> taken{};
@@ -50,8 +51,7 @@ double assign_warps(PanelPair& pair) {
       load[best] += cost(tile);
     }
   }
-  return kWarpSchedulers * *std::max_element(load.begin(), load.end()) +
-         kGramLoadCost * pair.loaded_columns();
+  return kWarpSchedulers * *std::ranges::max_element(load) + kGramLoadCost * pair.loaded_columns();
 }
 
 // Columns of an odd number of steps lie in shared memory without bank conflicts.
@@ -71,11 +71,11 @@ void assign_blocks(std::vector<PanelPair>& pairs, const std::vector<double>& cos
   const Index total = ceil_div(kBlocksPerPair * length(pairs), processors) * processors;
   const double unit = std::accumulate(costs.begin(), costs.end(), 0.0) / static_cast<double>(total);
   std::vector<Index> order(pairs.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   Index given = 0;
   for (const Index k : order)
     given += pairs[k].blocks = std::max(1, static_cast<int>(costs[k] / unit));
-  std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) {
+  std::ranges::stable_sort(order, [&](Index a, Index b) {
     return costs[a] / pairs[a].blocks > costs[b] / pairs[b].blocks;
   });
   for (Index k = 0; k < std::min(total - given, length(order)); ++k) ++pairs[order[k]].blocks;
@@ -111,8 +111,7 @@ GramPlan plan_gram(const GramShape& shape, const GramLimits& limits) {
     for (int turn = 0; turn < plan.pairs[k].blocks; ++turn) plan.blocks.push_back({k, turn});
   }
   // Blocks with the same turn read the same rows, so they should run in the same wave.
-  std::stable_sort(plan.blocks.begin(), plan.blocks.end(),
-                   [](BlockTask a, BlockTask b) { return a.turn < b.turn; });
+  std::ranges::stable_sort(plan.blocks, [](BlockTask a, BlockTask b) { return a.turn < b.turn; });
   return plan;
 }
 

@@ -43,7 +43,7 @@ void Pool::release(void* data, Index bytes) noexcept {
     if (spare_bytes_ > kSpareBytes) free_spares();
     spares_[bytes].push_back(data);
     spare_bytes_ += bytes;
-  } catch (const std::exception&) {
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // A finalizer cannot raise an error. The context is lost, which the next call reports.
   }
 }

@@ -25,8 +25,8 @@ GPUBLAS_HD constexpr Element element_of() {
 template <Form kForm, typename T>
 struct Coded {
   static constexpr int kElement = static_cast<int>(element_of<const T>());
-  static constexpr bool kKnown = kElement > 0 &&
-                                 (kForm == Form::scalar || element_of<const T>() <= Element::int32);
+  static constexpr bool kKnown =
+      kElement > 0 && (kForm == Form::scalar || element_of<const T>() <= Element::int32);
   static constexpr int kCode =
       kKnown ? 100 * static_cast<int>(kForm) + 10 * kElement + (kSame<T, const T> ? 0 : 1) : 0;
 };
