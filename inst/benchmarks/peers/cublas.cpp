@@ -107,13 +107,15 @@ constexpr auto kLeft = CUBLAS_SIDE_LEFT;
 constexpr auto kUnit = CUBLAS_DIAG_UNIT;
 
 // Times a routine whose result is the first `size` elements of `out`, or a scalar if that is 0.
-#define TIME(name, single, twofold, size, ...)                                                  \
-  x.reset();                                                                                    \
-  out.reset();                                                                                  \
-  report(                                                                                       \
-      name + type, "cuBLAS",                                                                    \
-      [&] { check(std::get<sizeof(T) / 8>(std::pair(single, twofold))(handle, __VA_ARGS__)); }, \
-      [&] { return size > 0 ? out.checksum(size) : std::fabs(scalar) + position; });            \
+#define TIME(name, single, twofold, size, ...)                                                \
+  x.reset();                                                                                  \
+  out.reset();                                                                                \
+  report(                                                                                     \
+      name + type, "cuBLAS",                                                                  \
+      [&] {                                                                                   \
+        check(std::get<sizeof(T) / 8>(std::make_pair(single, twofold))(handle, __VA_ARGS__)); \
+      },                                                                                      \
+      [&] { return size > 0 ? out.checksum(size) : std::fabs(scalar) + position; });          \
   scalar = position = 0
 #define ROUTINE(name, ...) TIME(#name, cublasS##name, cublasD##name, __VA_ARGS__)
 
