@@ -8,7 +8,10 @@ grDevices::png("docs/flights.png", 1100, 380, res = 110)
 graphics::par(mfrow = 1:2, mar = c(4, 4, 1, 1), las = 1, bty = "l")
 labels <- c("Scheduled departure, minute of the day", "Day of 2013")
 for (k in 1:2) {
-  plot(fit, select = k, shade = TRUE, rug = FALSE, xlab = labels[k], ylab = "Log odds of a delay")
+  plot(
+    fit,
+    select = k, scheme = 1, n = 1000, rug = FALSE, xlab = labels[k], ylab = "Log odds of a delay"
+  )
 }
 grDevices::dev.off()
 
