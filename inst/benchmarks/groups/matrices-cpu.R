@@ -7,6 +7,8 @@ layouts <- c(
   "3001,2003,view"
 )
 operation_cases(layouts, "square", function(case, code, inputs, tolerance) {
+  # Base R stores the reflections in LINPACK's form, so only the triangles can be compared.
+  code <- sub("qr(s)$qr", "qr.R(qr(s))", code, fixed = TRUE)
   ours <- as_call(code, inputs)
   used <- inputs[intersect(names(inputs), all.vars(str2lang(code)))]
   on_host <- lapply(used, function(x) if (is.matrix(x)) as.matrix(x) else as.vector(x))
