@@ -107,9 +107,8 @@ void separate(const std::vector<Input*>& inputs, const std::vector<Output*>& out
 // Calls action(products) in the operand's precision, on its back end.
 template <typename Action>
 auto in_precision_of(const Input& operand, Action action) {
-  if (operand.array.type == DataType::float32)
-    return action(Products<float>{operand.array.backend()});
-  return action(Products<double>{operand.array.backend()});
+  return with_real(operand.array.type,
+                   [&]<typename T>(T) { return action(Products<T>{operand.array.backend()}); });
 }
 
 }  // namespace gpublas::blas

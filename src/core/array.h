@@ -77,4 +77,10 @@ decltype(auto) with_element(DataType type, Action&& action) {
   return action(int{});
 }
 
+// The same for a real type.
+template <typename Action>
+decltype(auto) with_real(DataType type, Action&& action) {
+  return type == DataType::float32 ? action(float{}) : action(double{});
+}
+
 }  // namespace gpublas

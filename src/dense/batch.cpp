@@ -77,7 +77,7 @@ Array batch_product(const Array& a, const Array& b, Index width, Index count, Da
                     view(result, item, width));
     });
   };
-  type == DataType::float64 ? multiply(1.0) : multiply(1.0F);
+  with_real(type, [&]<typename T>(T) { multiply(T{1}); });
   return result;
 }
 

@@ -73,11 +73,8 @@ void Plan::pack_if_repaid(Index columns) {
 void Plan::multiply(double alpha, const Array& x, double beta, const Array& y) {
   if (y.size() == 0) return;
   const Memory::Job job(a_.backend().memory());
-  if (y.type == DataType::float64) {
-    multiply_in(alpha, x, beta, y);
-  } else {
-    multiply_in(static_cast<float>(alpha), x, static_cast<float>(beta), y);
-  }
+  with_real(y.type,
+            [&]<typename T>(T) { multiply_in(static_cast<T>(alpha), x, static_cast<T>(beta), y); });
 }
 
 // Unless neighbouring rows gather neighbouring values already, several columns are transposed a

@@ -217,11 +217,9 @@ bool multiply_by_tiles(CudaBackend& backend, double alpha, const Csr& a, const A
   const bool suits_packing =
       y.cols == 1 && (tiling.tiles < kFewestVectorTiles || tiling.part < kShortestWidePart);
   if (suits_packing || !tiling.pays(card, a)) return false;
-  if (y.type == DataType::float64) {
-    multiply_in<double>(backend, alpha, a, x.view<double>(), beta, y.view<double>());
-  } else {
-    multiply_in<float>(backend, alpha, a, x.view<float>(), beta, y.view<float>());
-  }
+  with_real(y.type, [&]<typename T>(T) {
+    multiply_in<T>(backend, alpha, a, x.view<T>(), beta, y.view<T>());
+  });
   return true;
 }
 
