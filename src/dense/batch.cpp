@@ -56,8 +56,7 @@ Array batch_product(const Array& a, const Array& b, Index width, Index count, Da
   const Index b_step = b.rank == 2 ? 0 : width;
   const Array left = with_type(a, type);
   const Array right = with_type(b, type);
-  const auto multiply = [&](auto one) {
-    using T = decltype(one);
+  with_real(type, [&]<typename T>(T) {
     const blas::Products<T> products{backend};
     const auto view = [](const Array& x, Index item, Index cols) {
       return item_of(x, item, cols).view<T>();
@@ -73,11 +72,10 @@ Array batch_product(const Array& a, const Array& b, Index width, Index count, Da
                                                     depth, width, cells_of(result)});
     }
     for_items(count, [&](Index item) {
-      products.gemm(Trans::no, Trans::no, one, view(left, item, depth), view(right, item, width), 0,
+      products.gemm(Trans::no, Trans::no, 1, view(left, item, depth), view(right, item, width), 0,
                     view(result, item, width));
     });
-  };
-  with_real(type, [&]<typename T>(T) { multiply(T{1}); });
+  });
   return result;
 }
 

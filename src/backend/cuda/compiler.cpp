@@ -71,8 +71,8 @@ class Nvrtc final : public Compiler {
                  job.reduction ? kFusedBlocksPerProcessor * card().multiProcessorCount : INT_MAX);
     Array result = Array::vector(backend_, job.type, job.reduction ? blocks : count);
     void* output = result.first_byte();
-    const std::vector<void*> parameters{operands.data(), &count, static_cast<void*>(&output)};
-    start(*kernel, {{blocks, 1, 1}, {fused::kThreads, 1, 1}, 0, parameters});
+    std::vector<void*> parameters{operands.data(), &count, static_cast<void*>(&output)};
+    start(*kernel, {{blocks, 1, 1}, {fused::kThreads, 1, 1}, 0, std::move(parameters)});
     return result;
   }
 
